@@ -1,0 +1,60 @@
+package zipper.diagnostics;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** An error that is no bug. Its message gives the place, the cause and the remedy. */
+public final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** What went wrong, at the grain that a scheduler acts on. */
+    public enum Kind {
+        MACHINE,
+        USAGE,
+        REFUSED,
+        NO_INPUT,
+        UNSOUND,
+        LOCKED
+    }
+
+    private final Kind kind;
+    private final ArrayList<String> lines;
+
+    /** Lines stay apart so that a line break inside a user's value can be shown escaped. */
+    public Failure(Kind kind, List<String> lines) {
+        super(String.join("\n", lines));
+        this.kind = kind;
+        this.lines = new ArrayList<>(lines);
+    }
+
+    public Failure(Kind kind, String problem, String remedy) {
+        this(kind, List.of(problem, remedy));
+    }
+
+    public static Failure usage(String problem, String remedy) {
+        return new Failure(Kind.USAGE, problem, remedy);
+    }
+
+    public static Failure refused(String problem, String remedy) {
+        return new Failure(Kind.REFUSED, problem, remedy);
+    }
+
+    public static Failure unsound(String problem, String remedy) {
+        return new Failure(Kind.UNSOUND, problem, remedy);
+    }
+
+    /** The same failure with a place, such as a file and line, in front. */
+    public Failure at(String place) {
+        List<String> placed = new ArrayList<>(lines);
+        placed.set(0, place + ": " + lines.get(0));
+        return new Failure(kind, placed);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public List<String> lines() {
+        return List.copyOf(lines);
+    }
+}

@@ -1,0 +1,42 @@
+package zipper.history;
+
+import java.io.Serializable;
+
+/**
+ * Something wrong with a row of a table.
+ *
+ * @param line 0 where rows have no lines
+ */
+public record Fault(Kind kind, String key, long line, String detail) implements Serializable {
+
+    /** The faults that a table can have. */
+    public enum Kind {
+        OVERLAP("overlap"),
+        SEVERAL_OPEN("several open versions"),
+        COVERS_NO_DAY("covers no day"),
+        WRONG_STATUS("wrong status"),
+        BAD_DATE("bad date"),
+        EMPTY_KEY("empty key"),
+        WRONG_FIELD_COUNT("wrong field count");
+
+        private final String label;
+
+        Kind(String label) {
+            this.label = label;
+        }
+
+        public String label() {
+            return label;
+        }
+
+        /** Whether the row is no version at all, so that no rule can mend it. */
+        public boolean isUnreadable() {
+            return this == BAD_DATE || this == EMPTY_KEY || this == WRONG_FIELD_COUNT;
+        }
+    }
+
+    public String describe(String table) {
+        return table + (line > 0 ? ":" + line : "") + ": " + kind.label() + (key.isEmpty() ? "" : ", key " + key) + ": "
+                + detail + ".";
+    }
+}

@@ -1,0 +1,37 @@
+package zipper.history;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * One dated input, as the ledger remembers it. It has no values: what it said of a key is what the table holds on
+ * its day.
+ *
+ * @param serial the number of the change that made it, which tells its stored keys from those of a load it replaced
+ * @param repaired whether the table was repaired since, so that keys it never listed may change on its day
+ */
+public record Load(
+        int day, Mode mode, Unchanged unchanged, List<String> untracked, Counts counts, long serial, boolean repaired)
+        implements Serializable {
+
+    public Load with(Counts reported) {
+        return new Load(day, mode, unchanged, untracked, reported, serial, repaired);
+    }
+
+    public Load afterRepair() {
+        return new Load(day, mode, unchanged, untracked, counts, serial, true);
+    }
+
+    /** The name under which an engine stores an increment's keys. */
+    public String keysName() {
+        return "keys-" + Days.text(day) + "-" + serial;
+    }
+
+    public boolean hasKeys() {
+        return mode == Mode.INCREMENT;
+    }
+
+    boolean opensEveryRow() {
+        return unchanged == Unchanged.VERSION && mode != Mode.SNAPSHOT;
+    }
+}

@@ -1,0 +1,75 @@
+package zipper.history;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Values as text, in column order. A null is SQL's NULL. */
+public final class Row implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final @Nullable String[] values;
+
+    /** Takes the array over; the caller must not change it afterwards. */
+    public Row(@Nullable String... values) {
+        this.values = values;
+    }
+
+    public @Nullable String get(int column) {
+        return values[column];
+    }
+
+    public int size() {
+        return values.length;
+    }
+
+    public Row select(int[] columns) {
+        @Nullable String[] selected = new String[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            selected[i] = values[columns[i]];
+        }
+        return new Row(selected);
+    }
+
+    public boolean isBlank() {
+        for (String value : values) {
+            if (value != null && !value.isEmpty()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public boolean differsIn(int column, Row other) {
+        return !Objects.equals(values[column], other.values[column]);
+    }
+
+    public boolean agreesIn(int[] columns, Row other) {
+        for (int column : columns) {
+            if (differsIn(column, other)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public @Nullable String[] toArray() {
+        return values.clone();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Row row && Arrays.equals(values, row.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(values);
+    }
+
+    @Override
+    public String toString() {
+        return Arrays.toString(values);
+    }
+}

@@ -1,0 +1,117 @@
+package zipper.settings;
+
+import java.util.Locale;
+
+/** Every setting. The file's keys, the flags, the help and {@code init}'s comments all come from here. */
+public enum Setting {
+    TABLE(Group.TABLE, Shape.PATH, "", "The table's file; on Spark, its name in the catalog."),
+    KEY(Group.TABLE, Shape.LIST, "", "The key columns."),
+    TABLE_FORMAT(Group.TABLE, Shape.TEXT, "csv", "csv (with a header), or hive (Hive TEXTFILE)."),
+    TABLE_DELIMITER(Group.TABLE, Shape.TEXT, "", "By default a comma; tab for .tsv; \\001 for hive."),
+    TABLE_COLUMNS(Group.TABLE, Shape.LIST, "", "For hive: every column, in file order."),
+    START_COLUMN(Group.TABLE, Shape.TEXT, "link_start_date", "The column of a version's first day."),
+    END_COLUMN(Group.TABLE, Shape.TEXT, "link_end_date", "The column of a version's end."),
+    END_BOUND(
+            Group.TABLE,
+            Shape.TEXT,
+            "inclusive",
+            "inclusive closes a version on the day before; exclusive, on the day."),
+    OPEN_END(Group.TABLE, Shape.TEXT, "9999-12-31", "The end of an open version, in date-format; empty means NULL."),
+    DATE_FORMAT(Group.TABLE, Shape.TEXT, "yyyy-MM-dd", "How start and end are written."),
+    STATUS_COLUMN(Group.TABLE, Shape.TEXT, "", "A column that says whether a version is open."),
+    STATUS_OPEN(Group.TABLE, Shape.TEXT, "active", "The status of an open version."),
+    STATUS_CLOSED(Group.TABLE, Shape.TEXT, "expired", "The status of a closed version."),
+
+    INPUT(Group.INPUT, Shape.PATH, "", "A file, a folder of parts, or -. {date} and {date:yyyyMMdd} are filled in."),
+    MODE(
+            Group.INPUT,
+            Shape.TEXT,
+            "increment",
+            "increment lists some keys; snapshot lists all, so a missing key is deleted."),
+    INPUT_FORMAT(Group.INPUT, Shape.TEXT, "", "csv or hive; by default as table-format."),
+    INPUT_DELIMITER(
+            Group.INPUT,
+            Shape.TEXT,
+            "",
+            "By default, for csv, the one of , ; tab | under which the header shows the key."),
+    INPUT_COLUMNS(Group.INPUT, Shape.LIST, "", "Names for an input that has no header."),
+    INPUT_ENCODING(Group.INPUT, Shape.TEXT, "UTF-8", "Such as GBK or UTF-16."),
+    INPUT_NULL(Group.INPUT, Shape.TEXT, "", "How the input writes NULL; by default empty for csv and \\N for hive."),
+    TRIM(Group.INPUT, Shape.SWITCH, "false", "Strip white space around values."),
+    DATE_COLUMNS(Group.INPUT, Shape.LIST, "", "Columns whose dates are respelled as yyyy-MM-dd."),
+    RENAME(Group.INPUT, Shape.LIST, "", "Pairs such as Company=Security: the input's name, then the table's."),
+
+    UNCHANGED(Group.RULES, Shape.TEXT, "skip", "skip, or version: every row of an increment opens a version."),
+    UNTRACKED(Group.RULES, Shape.LIST, "", "Columns that are stored, but whose change alone opens no version."),
+    EXCLUDE(Group.RULES, Shape.LIST, "", "Columns that are never stored."),
+    DELETE_WHEN(Group.RULES, Shape.TEXT, "", "Such as op=D: a row like that deletes its key."),
+    LATEST_BY(Group.RULES, Shape.TEXT, "", "Of rows with one key, the greatest in this column wins."),
+    DUPLICATES(Group.RULES, Shape.TEXT, "refuse", "Differing rows with one key: refuse, or last."),
+    NEW_COLUMNS(Group.RULES, Shape.TEXT, "refuse", "Input columns that the table lacks: refuse, add or skip."),
+    MISSING_COLUMNS(Group.RULES, Shape.TEXT, "refuse", "Table columns that the input lacks: refuse, or null."),
+    MAX_DELETE(Group.RULES, Shape.TEXT, "25%", "The share of keys that one load may delete."),
+    MAX_CHANGE(Group.RULES, Shape.TEXT, "90%", "The share of keys that one load may change."),
+    MAX_GAP(Group.RULES, Shape.NUMBER, "", "The most days from the last load to the next."),
+
+    ENGINE(Group.SPARK, Shape.TEXT, "local", "local for files, or spark for catalog tables."),
+    INPUT_WHERE(Group.SPARK, Shape.TEXT, "", "A condition such as dt = '{date}' that picks the input's rows."),
+    SPARK_ARG(Group.SPARK, Shape.ARGUMENTS, "", "Arguments for spark-submit; as a flag, repeat it for each."),
+    SINGLE_WRITER(
+            Group.SPARK, Shape.SWITCH, "false", "Vouch that runs never overlap, on a file system that has no locks.");
+
+    /** The headings under which settings are shown. */
+    public enum Group {
+        TABLE,
+        INPUT,
+        RULES,
+        SPARK
+    }
+
+    /** What a setting holds. A flag's {@code LIST} is split on commas; its {@code ARGUMENTS} are not. */
+    public enum Shape {
+        TEXT,
+        PATH,
+        NUMBER,
+        SWITCH,
+        LIST,
+        ARGUMENTS
+    }
+
+    private final Group group;
+    private final Shape shape;
+    private final String fallback;
+    private final String help;
+
+    Setting(Group group, Shape shape, String fallback, String help) {
+        this.group = group;
+        this.shape = shape;
+        this.fallback = fallback;
+        this.help = help;
+    }
+
+    /** The name in the file, and of the flag. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public Group group() {
+        return group;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    public boolean isList() {
+        return shape == Shape.LIST || shape == Shape.ARGUMENTS;
+    }
+
+    /** The default, or empty where there is none or it depends on other settings. */
+    public String fallback() {
+        return fallback;
+    }
+
+    public String help() {
+        return help;
+    }
+}

@@ -1,0 +1,68 @@
+package zipper.settings;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the user set, checked. {@code spark} is null on the local engine. */
+public record Settings(
+        TableSettings table,
+        InputSettings input,
+        RuleSettings rules,
+        @Nullable Spark spark) implements Serializable {
+
+    private static final List<Setting> FILE_SYNTAX = List.of(
+            Setting.TABLE_FORMAT,
+            Setting.TABLE_DELIMITER,
+            Setting.TABLE_COLUMNS,
+            Setting.INPUT_FORMAT,
+            Setting.INPUT_DELIMITER,
+            Setting.INPUT_COLUMNS,
+            Setting.INPUT_ENCODING,
+            Setting.INPUT_NULL);
+
+    private enum Engine {
+        LOCAL,
+        SPARK
+    }
+
+    /** What only the Spark engine needs. */
+    public record Spark(List<String> arguments, boolean singleWriter) implements Serializable {}
+
+    public static Settings from(Given given) {
+        Spark spark =
+                isSpark(given) ? new Spark(given.list(Setting.SPARK_ARG), given.isOn(Setting.SINGLE_WRITER)) : null;
+        RuleSettings rules = RuleSettings.from(given);
+        if (spark != null) {
+            refuseWhatSparkCannotDo(given, rules);
+        } else if (given.optional(Setting.INPUT_WHERE) != null) {
+            throw given.invalid(Setting.INPUT_WHERE, "It needs engine = \"spark\". For files, put {date} in input.");
+        }
+        TableSettings table = TableSettings.from(given);
+        return new Settings(table, InputSettings.from(given, table), rules, spark);
+    }
+
+    static boolean isSpark(Given given) {
+        return given.choice(Setting.ENGINE, List.of(Engine.values())) == Engine.SPARK;
+    }
+
+    private static void refuseWhatSparkCannotDo(Given given, RuleSettings rules) {
+        for (Setting setting : FILE_SYNTAX) {
+            if (given.has(setting)) {
+                throw given.invalid(setting, "On Spark the catalog says how files are written. Remove this setting.");
+            }
+        }
+        if (rules.duplicates() == RuleSettings.Duplicates.LAST) {
+            throw given.invalid(Setting.DUPLICATES, "On Spark rows have no order, so none is last. Set latest-by.");
+        }
+        if (rules.newColumns() == RuleSettings.NewColumns.ADD) {
+            throw given.invalid(
+                    Setting.NEW_COLUMNS, "On Spark a column needs a type. Add it with ALTER TABLE ... ADD COLUMNS.");
+        }
+    }
+
+    /** Whether the table holds NULL and empty as one value, as a CSV file does. */
+    public boolean emptyIsNull() {
+        return spark == null && table.format() == Format.CSV;
+    }
+}

@@ -1,0 +1,137 @@
+package zipper.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.tomlj.Toml;
+import org.tomlj.TomlArray;
+import org.tomlj.TomlParseError;
+import org.tomlj.TomlParseResult;
+import org.tomlj.TomlTable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+
+/** Reads and writes {@code zipper.toml}. */
+public final class SettingsFile {
+    public static final String NAME = "zipper.toml";
+
+    private SettingsFile() {}
+
+    public static void read(Path file, Given into) throws IOException {
+        TomlParseResult toml = Toml.parse(text(file));
+        if (toml.hasErrors()) {
+            TomlParseError error = toml.errors().get(0);
+            throw Failure.usage(
+                            "this is not TOML: " + error.getMessage() + ".",
+                            "Write each setting as name = \"value\". Put a value with backslashes in single quotes.")
+                    .at(file + ":" + error.position().line());
+        }
+        for (String key : toml.keySet()) {
+            String origin = file + ":"
+                    + requireNonNull(toml.inputPositionOf(List.of(key))).line();
+            try {
+                Object value = requireNonNull(toml.get(List.of(key)));
+                Setting setting = named(key, value);
+                into.put(setting, texts(setting, value), origin, file.resolveSibling(""));
+            } catch (Failure failure) {
+                throw failure.at(origin);
+            }
+        }
+    }
+
+    private static String text(Path file) throws IOException {
+        try {
+            String text = Files.readString(file);
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (CharacterCodingException notUtf8) {
+            throw Failure.usage(file + " is not UTF-8.", "Save it as UTF-8.");
+        }
+    }
+
+    private static Setting named(String key, Object value) {
+        if (value instanceof TomlTable) {
+            throw Failure.usage("[" + key + "] starts a section, but settings are flat.", "Remove that line.");
+        }
+        for (Setting setting : Setting.values()) {
+            if (setting.label().equals(key)) {
+                return setting;
+            }
+        }
+        List<String> known = Stream.of(Setting.values()).map(Setting::label).toList();
+        throw Failure.usage("there is no setting " + Wording.quoted(key) + ".", Wording.didYouMean(key, known));
+    }
+
+    private static List<String> texts(Setting setting, Object value) {
+        if (!(value instanceof TomlArray array)) {
+            return setting.shape() == Setting.Shape.LIST
+                    ? List.of(value.toString().split(",", -1))
+                    : List.of(value.toString());
+        }
+        if (!setting.isList()) {
+            throw Failure.usage(setting.label() + " takes one value, not a list.", "Remove the brackets.");
+        }
+        return array.toList().stream().map(String::valueOf).toList();
+    }
+
+    /** Writes a file that sets what was given, and shows every other setting as a comment. */
+    public static void write(Given given, Path file) throws IOException {
+        Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
+        // Renamed into place, since init never replaces a file, not even half of one.
+        Path whole = Files.writeString(file.resolveSibling("." + file.getFileName() + ".new"), compose(given, file));
+        Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static String compose(Given given, Path file) {
+        StringBuilder toml =
+                new StringBuilder("# Settings for zipper. Each is also a flag of the same name, which wins.\n");
+        toml.append("# Paths are relative to this file.\n");
+        Setting.Group group = null;
+        for (Setting setting : Setting.values()) {
+            if (setting.group() != group) {
+                group = setting.group();
+                toml.append("\n# ---- ").append(group).append(" ----\n");
+            }
+            toml.append("\n# ").append(setting.help()).append('\n');
+            toml.append(given.has(setting) ? "" : "# ").append(setting.label()).append(" = ");
+            toml.append(value(given, setting, file)).append('\n');
+        }
+        return toml.toString();
+    }
+
+    private static String value(Given given, Setting setting, Path file) {
+        return switch (setting.shape()) {
+            case LIST, ARGUMENTS ->
+                given.list(setting).stream().map(SettingsFile::quoted).collect(Collectors.joining(", ", "[", "]"));
+            case SWITCH -> given.text(setting);
+            case NUMBER ->
+                given.text(setting).isEmpty()
+                        ? quoted("")
+                        : Integer.valueOf(given.text(setting)).toString();
+            case PATH -> quoted(relativeTo(file, given, setting));
+            case TEXT -> quoted(given.text(setting));
+        };
+    }
+
+    /** A flag's path starts from the working folder; in the file it must start from the file's. */
+    private static String relativeTo(Path file, Given given, Setting setting) {
+        String path = given.text(setting);
+        if (path.isEmpty() || path.equals("-") || Path.of(path).isAbsolute() || Settings.isSpark(given)) {
+            return path;
+        }
+        Path folder = file.toAbsolutePath().normalize().resolveSibling("");
+        return folder.relativize(given.folder(setting).toAbsolutePath().normalize())
+                .resolve(path)
+                .toString();
+    }
+
+    private static String quoted(String text) {
+        return "\"" + Toml.tomlEscape(text).toString().replace("\\'", "'") + "\"";
+    }
+}

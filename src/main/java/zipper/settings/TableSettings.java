@@ -1,0 +1,168 @@
+package zipper.settings;
+
+import java.io.Serializable;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+import zipper.history.Days;
+
+/**
+ * Where the table is and what its rows mean.
+ *
+ * @param name the file's path from the working folder, or the catalog table's name
+ * @param columns for Hive text, which has no header
+ * @param openEnd empty for NULL
+ */
+public record TableSettings(
+        String name,
+        List<String> key,
+        Format format,
+        char delimiter,
+        List<String> columns,
+        String startColumn,
+        String endColumn,
+        EndBound endBound,
+        String openEnd,
+        DayFormat dateFormat,
+        @Nullable String statusColumn,
+        String statusOpen,
+        String statusClosed)
+        implements Serializable {
+
+    private static final int LAST_DAY = Days.of(LocalDate.of(9999, 12, 31));
+    private static final int TELLING_DAY = Days.of(LocalDate.of(1987, 12, 28));
+
+    /** Whether a closed version's end is its last day, or the first day after it. */
+    public enum EndBound {
+        INCLUSIVE,
+        EXCLUSIVE
+    }
+
+    static TableSettings from(Given given) {
+        String name = given.text(Setting.TABLE);
+        if (name.isEmpty()) {
+            throw given.invalid(
+                    Setting.TABLE,
+                    "Pass --table and --key, run where zipper.toml is, or name that file with -c. `zipper init` writes one.");
+        }
+        if (given.list(Setting.KEY).isEmpty()) {
+            throw given.invalid(Setting.KEY, "Name the columns that identify a row, as in --key orderid.");
+        }
+        Format format = given.choice(Setting.TABLE_FORMAT, List.of(Format.values()));
+        if (given.list(Setting.TABLE_COLUMNS).isEmpty() == (format == Format.HIVE) && !Settings.isSpark(given)) {
+            throw given.invalid(
+                    Setting.TABLE_COLUMNS,
+                    "A hive table needs it, with every column in file order; a csv table has its header instead.");
+        }
+        DayFormat dateFormat = dateFormat(given);
+        TableSettings table = new TableSettings(
+                Settings.isSpark(given)
+                        ? name
+                        : given.folder(Setting.TABLE).resolve(name).toString(),
+                given.list(Setting.KEY),
+                format,
+                delimiter(given, format),
+                given.list(Setting.TABLE_COLUMNS),
+                given.text(Setting.START_COLUMN).strip(),
+                given.text(Setting.END_COLUMN).strip(),
+                given.choice(Setting.END_BOUND, List.of(EndBound.values())),
+                openEnd(given, dateFormat),
+                dateFormat,
+                given.optional(Setting.STATUS_COLUMN),
+                given.text(Setting.STATUS_OPEN),
+                given.text(Setting.STATUS_CLOSED));
+        table.checkBookkeeping(given);
+        return table;
+    }
+
+    private static char delimiter(Given given, Format format) {
+        if (given.optional(Setting.TABLE_DELIMITER) != null) {
+            return given.delimiter(Setting.TABLE_DELIMITER);
+        }
+        boolean tabbed = given.text(Setting.TABLE).toLowerCase(Locale.ROOT).endsWith(".tsv");
+        return format == Format.HIVE ? '\001' : tabbed ? '\t' : ',';
+    }
+
+    private static DayFormat dateFormat(Given given) {
+        String remedy =
+                "Use a pattern of year, month and day alone, such as yyyy-MM-dd or yyyyMMdd; the case of the letters matters.";
+        try {
+            DayFormat format = new DayFormat(given.text(Setting.DATE_FORMAT));
+            if (format.parse(format.format(TELLING_DAY)) != TELLING_DAY
+                    || format.pattern().contains("D")) {
+                throw given.invalid(Setting.DATE_FORMAT, remedy);
+            }
+            return format;
+        } catch (IllegalArgumentException | DateTimeException noPattern) {
+            throw given.invalid(Setting.DATE_FORMAT, remedy);
+        }
+    }
+
+    private static String openEnd(Given given, DayFormat format) {
+        String openEnd = given.has(Setting.OPEN_END) ? given.text(Setting.OPEN_END) : format.format(LAST_DAY);
+        if (!openEnd.isEmpty() && !Dates.isAfterTomorrow(format.parse(openEnd))) {
+            throw given.invalid(
+                    Setting.OPEN_END,
+                    "Use a far future day in date-format, such as " + format.format(LAST_DAY) + ", or \"\" for NULL.");
+        }
+        return openEnd;
+    }
+
+    private void checkBookkeeping(Given given) {
+        Set<String> names = new HashSet<>();
+        for (String column :
+                Stream.concat(key.stream(), bookkeepingColumns().stream()).toList()) {
+            if (column.isEmpty() || !names.add(column.toLowerCase(Locale.ROOT))) {
+                throw Failure.usage(
+                        "the column " + Wording.quoted(column) + " is empty or named twice.",
+                        "Give key, start-column, end-column and status-column different names.");
+            }
+        }
+        if (statusOpen.equals(statusClosed)) {
+            throw given.invalid(
+                    given.has(Setting.STATUS_OPEN) ? Setting.STATUS_OPEN : Setting.STATUS_CLOSED,
+                    "status-open and status-closed must differ.");
+        }
+        String written = dateFormat.format(TELLING_DAY) + (statusColumn == null ? "" : statusOpen + statusClosed);
+        if (format == Format.HIVE && written.chars().anyMatch(c -> c == delimiter || c == '\n' || c == '\r')) {
+            throw Failure.usage(
+                    "the dates or statuses contain the delimiter or a line break, which Hive text cannot hold.",
+                    "Choose another table-delimiter.");
+        }
+    }
+
+    /** Start, end and status: the columns that zipper fills. */
+    public List<String> bookkeepingColumns() {
+        return statusColumn == null ? List.of(startColumn, endColumn) : List.of(startColumn, endColumn, statusColumn);
+    }
+
+    /** The settings that fix what stored rows mean, spelled one way, for the ledger to hold later runs to. */
+    public Map<String, String> meaning() {
+        Map<String, String> meaning = new LinkedHashMap<>();
+        meaning.put(Setting.KEY.label(), lower(String.join(",", key)));
+        meaning.put(Setting.TABLE_FORMAT.label(), lower(format.name()));
+        meaning.put(Setting.TABLE_DELIMITER.label(), String.valueOf(delimiter));
+        meaning.put(Setting.START_COLUMN.label(), lower(startColumn));
+        meaning.put(Setting.END_COLUMN.label(), lower(endColumn));
+        meaning.put(Setting.END_BOUND.label(), lower(endBound.name()));
+        meaning.put(Setting.OPEN_END.label(), openEnd);
+        meaning.put(Setting.DATE_FORMAT.label(), dateFormat.pattern());
+        meaning.put(Setting.STATUS_COLUMN.label(), statusColumn == null ? "" : lower(statusColumn));
+        meaning.put(Setting.STATUS_OPEN.label(), statusColumn == null ? "" : statusOpen);
+        meaning.put(Setting.STATUS_CLOSED.label(), statusColumn == null ? "" : statusClosed);
+        return meaning;
+    }
+
+    private static String lower(String text) {
+        return text.toLowerCase(Locale.ROOT);
+    }
+}
