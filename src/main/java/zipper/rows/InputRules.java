@@ -1,0 +1,231 @@
+package zipper.rows;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+import zipper.history.Mode;
+import zipper.settings.Format;
+import zipper.settings.RuleSettings;
+import zipper.settings.Setting;
+import zipper.settings.Settings;
+
+/** Matches an input's column names to the table's, by the settings on renamed, excluded, new and missing columns. */
+public final class InputRules {
+    private final Settings settings;
+    private final RuleSettings rules;
+    private final Names unstored;
+    private final Names bookkeeping;
+    private final boolean nightly;
+
+    /** The rules for a night's input. */
+    public InputRules(Settings settings) {
+        this(settings, true);
+    }
+
+    /** The rules for the source of a new table, which need not have the columns that only the nightly feed has. */
+    public static InputRules forSource(Settings settings) {
+        return new InputRules(settings, false);
+    }
+
+    private InputRules(Settings settings, boolean nightly) {
+        this.nightly = nightly;
+        this.settings = settings;
+        this.rules = settings.rules();
+        this.unstored = new Names(Stream.concat(rules.exclude().stream(), Stream.ofNullable(rules.deleteColumn()))
+                .toList());
+        this.bookkeeping = new Names(settings.table().bookkeepingColumns());
+    }
+
+    public boolean showsKey(List<String> header) {
+        Names names = new Names(renamed(header));
+        return settings.table().key().stream().allMatch(names::has);
+    }
+
+    /** Trimmed, renamed, and without the unnamed columns that spreadsheets leave at the end. */
+    public List<String> renamed(List<String> header) {
+        Names oldNames = new Names(List.copyOf(settings.input().renames().keySet()));
+        List<String> newNames = List.copyOf(settings.input().renames().values());
+        List<String> names = new ArrayList<>();
+        for (String name : header) {
+            names.add(oldNames.has(name) ? newNames.get(oldNames.positionOf(name)) : Names.trimmed(name));
+        }
+        while (!names.isEmpty() && names.get(names.size() - 1).isEmpty()) {
+            names.remove(names.size() - 1);
+        }
+        return names;
+    }
+
+    /** The layout of a table whose first input has this header. */
+    public Layout newLayout(List<String> header) {
+        List<String> names = checked(header, Failure.Kind.USAGE);
+        checkNamedColumns(names, List.of());
+        // A mistyped name here would store what must never be stored.
+        rules.exclude().forEach(name -> new Names(names).require(Setting.EXCLUDE, name, "the input"));
+        List<String> columns = new ArrayList<>(storable(names));
+        columns.addAll(settings.table().bookkeepingColumns());
+        return new Layout(settings.table(), columns);
+    }
+
+    /** The layout of a zipper table that is imported with this header. */
+    public Layout importedLayout(List<String> header) {
+        List<String> names = checked(header, Failure.Kind.USAGE);
+        return new Layout(
+                settings.table(),
+                names.stream().filter(name -> !unstored.has(name)).toList());
+    }
+
+    /** The table's layout with the columns that this header adds to it, if the settings let it. */
+    public Layout widen(Layout layout, List<String> header) {
+        List<String> added = unknown(checked(header, Failure.Kind.REFUSED), layout.businessColumns());
+        if (added.isEmpty()
+                || rules.newColumns() != RuleSettings.NewColumns.ADD
+                || settings.table().format() == Format.HIVE) {
+            return layout;
+        }
+        return new Layout(
+                settings.table(),
+                Stream.concat(layout.columns().stream(), storable(added).stream())
+                        .toList());
+    }
+
+    /** Maps the header onto {@code targets}, the table's columns that the input is to fill. */
+    public InputColumns bind(List<String> header, List<String> targets) {
+        List<String> names = checked(header, Failure.Kind.REFUSED);
+        checkNamedColumns(names, targets);
+        List<String> unknown = unknown(names, targets);
+        Names present = new Names(names);
+        List<String> missing =
+                targets.stream().filter(name -> !present.has(name)).toList();
+        if (!unknown.isEmpty() && rules.newColumns() != RuleSettings.NewColumns.SKIP) {
+            throw Failure.refused(
+                    "the table has no column " + Wording.list(storable(unknown)) + ".", remedyForNew(unknown, missing));
+        }
+        if (!missing.isEmpty() && rules.missingColumns() == RuleSettings.MissingColumns.REFUSE) {
+            throw Failure.refused(
+                    "the input lacks the column " + Wording.list(missing) + ".",
+                    "Correct the input, or set missing-columns = \"null\".");
+        }
+        return new InputColumns(settings, names, targets);
+    }
+
+    private String remedyForNew(List<String> unknown, List<String> missing) {
+        String add = settings.spark() != null
+                ? "Add it with ALTER TABLE"
+                : settings.table().format() == Format.HIVE
+                        ? "Add it at the end of table-columns"
+                        : "Set new-columns = \"add\"";
+        String rename = missing.isEmpty()
+                ? ""
+                : " The input lacks " + Wording.list(missing)
+                        + " (see missing-columns); if that was renamed, set rename = [\""
+                        + Wording.shortened(unknown.get(0)) + "=" + missing.get(0) + "\"].";
+        return add + ", or leave it out with exclude or new-columns = \"skip\"." + rename;
+    }
+
+    private List<String> checked(List<String> header, Failure.Kind missingKey) {
+        if (header.size() > Layout.MOST_COLUMNS) {
+            throw Layout.tooManyColumns();
+        }
+        List<String> names = renamed(header);
+        Names present = new Names(names);
+        for (String key : settings.table().key()) {
+            if (!present.has(key)) {
+                String syntax = settings.spark() != null
+                        ? ""
+                        : " If they look wrong, set input-delimiter, input-encoding or input-columns.";
+                throw new Failure(
+                        missingKey,
+                        "the input does not show the key column " + key + ".",
+                        present.suggest(key) + syntax);
+            }
+        }
+        if (present.has("")) {
+            throw Failure.refused(
+                    "column " + (present.positionOf("") + 1) + " has no name.", "Name it in the header, or remove it.");
+        }
+        if (present.repeated() != null) {
+            throw Failure.refused(
+                    "two columns are named " + Wording.quoted(present.repeated()) + ".",
+                    "Rename or remove one of them.");
+        }
+        return names;
+    }
+
+    private List<String> unknown(List<String> names, List<String> targets) {
+        Names known = new Names(targets);
+        return names.stream()
+                .filter(name -> !known.has(name) && !unstored.has(name))
+                .toList();
+    }
+
+    private List<String> storable(List<String> names) {
+        List<String> stored = names.stream().filter(name -> !unstored.has(name)).toList();
+        for (String name : stored) {
+            if (bookkeeping.has(name)) {
+                throw Failure.refused(
+                        "the input has the column " + name + ", which zipper fills itself.",
+                        "Leave it out with exclude, or rename it. To import a zipper table, use `zipper init --source`.");
+            }
+        }
+        return stored;
+    }
+
+    private void checkNamedColumns(List<String> header, List<String> targets) {
+        Names input = new Names(header);
+        Names either = new Names(
+                Stream.concat(header.stream(), targets.stream()).distinct().toList());
+        settings.input().dateColumns().forEach(name -> either.require(Setting.DATE_COLUMNS, name, "the input"));
+        settings.input().renames().values().forEach(name -> either.require(Setting.RENAME, name, "the table"));
+        if (!nightly) {
+            return;
+        }
+        rules.exclude().forEach(name -> input.require(Setting.EXCLUDE, name, "the input"));
+        Stream.ofNullable(rules.latestBy()).forEach(name -> input.require(Setting.LATEST_BY, name, "the input"));
+        // A snapshot of a table that a change feed also fills has no column for deletes.
+        boolean plainSnapshot = settings.input().mode() == Mode.SNAPSHOT
+                && unknown(header, targets).isEmpty();
+        if (rules.deleteColumn() != null && !plainSnapshot) {
+            input.require(Setting.DELETE_WHEN, rules.deleteColumn(), "the input");
+        }
+    }
+
+    /** Throws if the table has a column that the settings say is never stored. */
+    public void checkUnstored(Layout layout) {
+        for (String column : layout.businessColumns()) {
+            if (unstored.has(column)) {
+                throw Failure.usage(
+                        "exclude or delete-when names " + column + ", which is then not stored, but "
+                                + settings.table().name() + " has it.",
+                        "Change the setting, or take the column out of the table.");
+            }
+        }
+    }
+
+    /** The untracked columns, as the table spells them. */
+    public List<String> untracked(Layout layout) {
+        List<String> columns = layout.businessColumns();
+        Names names = new Names(columns);
+        if (rules.untracked().stream().anyMatch(new Names(settings.table().key())::has)) {
+            throw Failure.usage("untracked names a key column.", "Take it out of untracked.");
+        }
+        return rules.untracked().stream()
+                .filter(name -> !unstored.has(name))
+                .map(name -> columns.get(
+                        names.require(Setting.UNTRACKED, name, settings.table().name())))
+                .toList();
+    }
+
+    /** The names of a headerless input's columns: those set, or for Hive text, the table's own. */
+    public List<String> headerless(List<String> tableColumns) {
+        if (!settings.input().columns().isEmpty() || settings.input().format() == Format.CSV) {
+            return settings.input().columns();
+        }
+        if (tableColumns.isEmpty()) {
+            throw Failure.usage(
+                    "Hive text has no header, and there is no table yet to take the names from.", "Set input-columns.");
+        }
+        return tableColumns;
+    }
+}

@@ -1,0 +1,170 @@
+package zipper.rows;
+
+import static zipper.history.Days.FOREVER;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+import zipper.history.Row;
+import zipper.history.Version;
+import zipper.settings.DayFormat;
+import zipper.settings.Format;
+import zipper.settings.Setting;
+import zipper.settings.TableSettings;
+
+/** A table's columns, and how its rows write a version: the one place that knows end bounds, open ends and status. */
+public final class Layout implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    public static final int MOST_COLUMNS = 4096;
+
+    private final TableSettings table;
+    private final ArrayList<String> columns;
+    private final int[] business;
+    private final int[] key;
+    private final int[] keyAmongValues;
+    private final int start;
+    private final int end;
+    private final int status;
+
+    public Layout(TableSettings table, List<String> columns) {
+        Names names = new Names(columns);
+        if (names.repeated() != null || names.has("")) {
+            throw new Failure(
+                    table.columns().isEmpty() ? Failure.Kind.UNSOUND : Failure.Kind.USAGE,
+                    table.name() + " has a column without a name, or two with one: " + Wording.list(columns) + ".",
+                    "Give each column a name of its own.");
+        }
+        this.table = table;
+        this.columns = new ArrayList<>(columns);
+        this.key = table.key().stream()
+                .mapToInt(name -> names.require(Setting.KEY, name, table.name()))
+                .toArray();
+        this.start = names.require(Setting.START_COLUMN, table.startColumn(), table.name());
+        this.end = names.require(Setting.END_COLUMN, table.endColumn(), table.name());
+        String statusColumn = table.statusColumn();
+        this.status =
+                statusColumn == null ? Names.ABSENT : names.require(Setting.STATUS_COLUMN, statusColumn, table.name());
+        this.business = IntStream.range(0, columns.size())
+                .filter(i -> i != start && i != end && i != status)
+                .toArray();
+        this.keyAmongValues = IntStream.of(key)
+                .map(column -> Arrays.binarySearch(business, column))
+                .toArray();
+        if (business.length > MOST_COLUMNS) {
+            throw tooManyColumns().at(table.name());
+        }
+    }
+
+    public static Failure tooManyColumns() {
+        return Failure.refused(
+                "there are more than 4,096 columns, which is the limit.",
+                "Check the delimiter and the line endings, or leave columns out.");
+    }
+
+    public TableSettings table() {
+        return table;
+    }
+
+    public List<String> columns() {
+        return Collections.unmodifiableList(columns);
+    }
+
+    public List<String> businessColumns() {
+        return IntStream.of(business).mapToObj(columns::get).toList();
+    }
+
+    /** Positions in the row of all columns but start, end and status. A version's values are in this order. */
+    public int[] business() {
+        return business.clone();
+    }
+
+    /** Positions in the row. */
+    public int[] key() {
+        return key.clone();
+    }
+
+    public int start() {
+        return start;
+    }
+
+    public int end() {
+        return end;
+    }
+
+    /** {@link Names#ABSENT} if there is no status column. */
+    public int status() {
+        return status;
+    }
+
+    /** Hive text gains columns at the end, so a row may stop after the last column that zipper itself needs. */
+    public int fewestFields() {
+        int lastNeeded = Math.max(IntStream.of(key).max().orElseThrow(), Math.max(start, Math.max(end, status)));
+        return table.format() == Format.HIVE ? lastNeeded + 1 : columns.size();
+    }
+
+    public Row keyOf(Row values) {
+        return values.select(keyAmongValues);
+    }
+
+    /** A key for a message: {@code shop=4, id=56}. */
+    public String describe(Row keyValues) {
+        StringJoiner parts = new StringJoiner(", ");
+        for (int i = 0; i < key.length; i++) {
+            parts.add(columns.get(key[i]) + "=" + Wording.shortened(Objects.toString(keyValues.get(i), "")));
+        }
+        return parts.toString();
+    }
+
+    /** The first day that a start field means, or {@link DayFormat#INVALID}. */
+    public int from(@Nullable String startText) {
+        return startText == null ? DayFormat.INVALID : table.dateFormat().parse(startText);
+    }
+
+    /** The first day after a version that an end field means, or {@link DayFormat#INVALID}. */
+    public int until(@Nullable String endText) {
+        if (table.openEnd().equals(Objects.toString(endText, ""))) {
+            return FOREVER;
+        }
+        int day = from(endText);
+        return day == DayFormat.INVALID ? day : day + endOffset();
+    }
+
+    /** How many days before {@code until} the written end lies. */
+    public int endOffset() {
+        return table.endBound() == TableSettings.EndBound.INCLUSIVE ? 1 : 0;
+    }
+
+    public @Nullable String endText(int until) {
+        if (until == FOREVER) {
+            return table.openEnd().isEmpty() ? null : table.openEnd();
+        }
+        return table.dateFormat().format(until - endOffset());
+    }
+
+    public String statusText(int until) {
+        return until == FOREVER ? table.statusOpen() : table.statusClosed();
+    }
+
+    /** The whole row that stores a version. */
+    public Row fields(Version version) {
+        @Nullable String[] fields = new String[columns.size()];
+        for (int i = 0; i < business.length; i++) {
+            fields[business[i]] = version.values().get(i);
+        }
+        fields[start] = table.dateFormat().format(version.from());
+        fields[end] = endText(version.until());
+        if (status != Names.ABSENT) {
+            fields[status] = statusText(version.until());
+        }
+        return new Row(fields);
+    }
+}

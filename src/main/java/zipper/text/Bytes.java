@@ -1,0 +1,134 @@
+package zipper.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A growing byte array, which also holds values <em>packed</em>: each as its UTF-8 and one byte that UTF-8 never
+ * uses. Packed values are equal exactly when their bytes are, however the files quoted them.
+ */
+public final class Bytes {
+    private static final byte END_OF_VALUE = (byte) 0xFF;
+    private static final byte NULL = (byte) 0xFE;
+    private static final int MOST_KEPT = 4 << 20;
+
+    private byte[] array = new byte[256];
+    private int size;
+
+    /** Valid up to {@link #size}, until the next addition. */
+    public byte[] array() {
+        return array;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Also lets go of the room that a huge record needed. */
+    public void clear() {
+        size = 0;
+        if (array.length > MOST_KEPT) {
+            array = new byte[256];
+        }
+    }
+
+    /** Adds {@code length} bytes for the caller to fill, and returns where they start. */
+    public int extend(int length) {
+        int from = size;
+        size += length;
+        if (size > array.length - Words.SLACK) {
+            array = Arrays.copyOf(array, size + Math.min(size, MOST_KEPT) + Words.SLACK);
+        }
+        return from;
+    }
+
+    public void add(byte value) {
+        int at = extend(1);
+        array[at] = value;
+    }
+
+    public void add(byte[] bytes) {
+        add(bytes, 0, bytes.length);
+    }
+
+    public void add(byte[] bytes, int from, int to) {
+        int at = extend(to - from);
+        System.arraycopy(bytes, from, array, at, to - from);
+    }
+
+    public void addLong(long value) {
+        setLong(extend(8), value);
+    }
+
+    public void setLong(int index, long value) {
+        Words.put(array, index, value);
+    }
+
+    public long longAt(int index) {
+        return Words.at(array, index);
+    }
+
+    public void pack(@Nullable String value) {
+        if (value != null) {
+            add(value.getBytes(UTF_8));
+        }
+        add(value == null ? NULL : END_OF_VALUE);
+    }
+
+    /** The source must have {@link Words#SLACK}. */
+    void pack(byte[] bytes, int from, int to) {
+        int length = to - from;
+        int at = extend(length + 1);
+        if (length <= 16) {
+            // Most values are short, and two words are copied quicker than a call is made.
+            Words.put(array, at, Words.at(bytes, from));
+            Words.put(array, at + 8, Words.at(bytes, from + 8));
+        } else {
+            System.arraycopy(bytes, from, array, at, length);
+        }
+        array[at + length] = END_OF_VALUE;
+    }
+
+    /** Reads {@code count} packed values. */
+    public @Nullable String[] unpack(int from, int count) {
+        @Nullable String[] values = new String[count];
+        int start = from;
+        for (int i = 0; i < count; i++) {
+            int end = array[start] == NULL ? start : Words.indexOf(array, start, size, -1L);
+            values[i] = array[end] == NULL ? null : new String(array, start, end - start, UTF_8);
+            start = end + 1;
+        }
+        return values;
+    }
+
+    /** Whether the packed values from {@code from} to the end are all NULL or empty. */
+    public boolean isBlankFrom(int from) {
+        for (int i = from; i < size; i++) {
+            if (array[i] != END_OF_VALUE && array[i] != NULL) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether this has, at {@code index}, the other's bytes {@code [from, to)}. */
+    public boolean hasAt(int index, Bytes other, int from, int to) {
+        return index + to - from <= size && Arrays.equals(array, index, index + to - from, other.array, from, to);
+    }
+
+    public long hash(int from, int to) {
+        return Words.hash(array, from, to);
+    }
+
+    public void truncate(int newSize) {
+        size = newSize;
+    }
+
+    public void writeTo(OutputStream out) throws IOException {
+        out.write(array, 0, size);
+    }
+}

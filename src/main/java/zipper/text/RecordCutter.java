@@ -1,0 +1,179 @@
+package zipper.text;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import zipper.diagnostics.Failure;
+
+/**
+ * Tuned: cuts a stream into chunks of whole records. It reads in order, so it always knows whether a line break is
+ * inside quotes; the costlier work on fields is left to parallel workers.
+ */
+public final class RecordCutter {
+    public static final int LONGEST_RECORD = 16 << 20;
+
+    private static final long LINE_FEEDS = Words.repeat('\n');
+    private static final long RETURNS = Words.repeat('\r');
+    static final long QUOTES = Words.repeat('"');
+    private static final int INCOMPLETE = -1;
+
+    /** What to call the stream in an error, and how such an error counts. */
+    public record Source(String name, Failure.Kind kind, int longestRecord) {}
+
+    private final InputStream in;
+    private final Source source;
+    private final byte delimiter;
+    private final boolean quotes;
+    private final int chunkSize;
+    private final Bytes carried = new Bytes();
+    private boolean ended;
+    private long nextLine;
+    private int lines;
+
+    public RecordCutter(InputStream in, Dialect dialect, Source source, long firstLine, int chunkSize) {
+        this.in = in;
+        this.source = source;
+        this.delimiter = (byte) dialect.delimiter();
+        this.quotes = dialect.quotes();
+        this.chunkSize = chunkSize;
+        this.nextLine = firstLine;
+    }
+
+    /** Fills the chunk with the next records. Returns false at the end of the stream. */
+    public boolean next(Chunk chunk) throws IOException {
+        int filled = carried.size();
+        int wanted = Math.max(filled, chunkSize);
+        reserve(chunk, wanted);
+        System.arraycopy(carried.array(), 0, chunk.bytes, 0, filled);
+        carried.clear();
+        chunk.firstLine = nextLine;
+        while (true) {
+            if (!ended) {
+                filled += in.readNBytes(chunk.bytes, filled, wanted - filled);
+                ended = filled < wanted;
+            }
+            cut(chunk, filled);
+            if (chunk.size > 0 || ended) {
+                break;
+            }
+            if (filled > source.longestRecord() + 1) {
+                throw tooLong(0);
+            }
+            wanted = Math.min(wanted * 2, source.longestRecord() + 2);
+            reserve(chunk, wanted);
+        }
+        carried.add(chunk.bytes, chunk.size, filled);
+        return chunk.size > 0;
+    }
+
+    private static void reserve(Chunk chunk, int size) {
+        if (chunk.bytes.length < size + Words.SLACK) {
+            chunk.bytes = Arrays.copyOf(chunk.bytes, size + Words.SLACK);
+        }
+    }
+
+    private void cut(Chunk chunk, int limit) {
+        byte[] bytes = chunk.bytes;
+        // A sentinel, so that the search for a line's end needs no bound.
+        bytes[limit] = '\n';
+        chunk.count = 0;
+        lines = 0;
+        int start = 0;
+        while (start < limit && start < chunkSize) {
+            int line = lines;
+            int end = recordEnd(bytes, start, limit, line);
+            boolean mayGoOn = end == limit || (end == limit - 1 && bytes[end] == '\r');
+            if (end == INCOMPLETE || (mayGoOn && !ended)) {
+                lines = line;
+                break;
+            }
+            if (end - start > source.longestRecord()) {
+                throw tooLong(line);
+            }
+            // An empty line is nothing in CSV, but a row in Hive text.
+            if (end > start || !quotes) {
+                chunk.add(start, end, line);
+            }
+            lines++;
+            start = bytes[end] == '\r' && bytes[end + 1] == '\n' ? end + 2 : end + 1;
+        }
+        chunk.size = Math.min(start, limit);
+        nextLine += lines;
+    }
+
+    private int recordEnd(byte[] bytes, int start, int limit, int line) {
+        long quotePattern = quotes ? QUOTES : LINE_FEEDS;
+        int i = start;
+        while (true) {
+            i = nextOf(bytes, i, quotePattern);
+            if (bytes[i] != '"') {
+                return i;
+            }
+            // A quote inside an unquoted field is plain text.
+            i = i == start || bytes[i - 1] == delimiter ? afterQuoted(bytes, i + 1, limit, line) : i + 1;
+            if (i == INCOMPLETE) {
+                return INCOMPLETE;
+            }
+        }
+    }
+
+    /** The index of the next line break or quote. */
+    private static int nextOf(byte[] bytes, int from, long quotePattern) {
+        int i = from;
+        while (true) {
+            long word = Words.at(bytes, i);
+            long found =
+                    Words.matches(word, LINE_FEEDS) | Words.matches(word, RETURNS) | Words.matches(word, quotePattern);
+            if (found != 0) {
+                return i + Words.firstMatch(found);
+            }
+            i += 8;
+        }
+    }
+
+    /** Skips a quoted field's text, its closing quote, and the white space that Commons CSV allows after it. */
+    private int afterQuoted(byte[] bytes, int from, int limit, int line) {
+        int i = nextOf(bytes, from, QUOTES);
+        while (bytes[i] != '"' || bytes[i + 1] == '"') {
+            if (i == limit) {
+                if (ended) {
+                    throw fault(
+                            line,
+                            "a quote opens a field and is never closed.",
+                            "Close the quote, or check that the file is complete.");
+                }
+                return INCOMPLETE;
+            }
+            lines += bytes[i] == '\r' || (bytes[i] == '\n' && bytes[i - 1] != '\r') ? 1 : 0;
+            i = nextOf(bytes, bytes[i] == '"' ? i + 2 : i + 1, QUOTES);
+        }
+        for (i++; bytes[i] != delimiter && bytes[i] != '\n' && bytes[i] != '\r'; i++) {
+            if (!Character.isWhitespace(bytes[i])) {
+                throw fault(
+                        line,
+                        "text follows a closing quote, so a quote is unclosed or not doubled.",
+                        "Close each quoted field, and write a quote inside one as \"\".");
+            }
+        }
+        return i;
+    }
+
+    static int lineBreaks(byte[] bytes, int from, int to) {
+        int count = 0;
+        for (int i = from; i < to; i++) {
+            count += bytes[i] == '\r' || (bytes[i] == '\n' && (i == from || bytes[i - 1] != '\r')) ? 1 : 0;
+        }
+        return count;
+    }
+
+    private Failure tooLong(int line) {
+        return fault(
+                line,
+                "the record is longer than 16 MiB, which is the limit.",
+                "Look for an unclosed quote there, or shorten the value.");
+    }
+
+    private Failure fault(int line, String problem, String remedy) {
+        return new Failure(source.kind(), problem, remedy).at(source.name() + ":" + (nextLine + line));
+    }
+}
