@@ -1,0 +1,40 @@
+package zipper.engine;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import zipper.diagnostics.Failure;
+
+/**
+ * How a writer wants the table.
+ *
+ * @param dryRun commits then only change what this run sees
+ * @param mayCreate whether the command can start a table
+ */
+public record Access(Duration patience, boolean dryRun, boolean mayCreate) {
+    private static final long POLL_MILLIS = 50;
+
+    /** One try for a lock. */
+    public interface Attempt {
+        boolean succeeds() throws IOException;
+    }
+
+    /** Tries until the attempt succeeds or the patience runs out. */
+    public void await(String table, Attempt attempt) throws IOException {
+        long started = System.nanoTime();
+        while (!attempt.succeeds()) {
+            if (Duration.ofNanos(System.nanoTime() - started).compareTo(patience) >= 0) {
+                throw new Failure(
+                        Failure.Kind.LOCKED,
+                        "another run holds the lock on " + table + ".",
+                        "Try again when it ends, or pass --wait SECONDS.");
+            }
+            try {
+                Thread.sleep(POLL_MILLIS);
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("interrupted while waiting for the lock");
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package zipper.engine;
+
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import zipper.history.Row;
+
+/** Takes the rows that a question yields, in order, from one thread at a time. */
+public interface Answer {
+    void header(List<String> names);
+
+    void row(Row row);
+
+    /** Where rows may go as finished comma-separated lines, to spare decoding them; null if they must not. */
+    default @Nullable OutputStream plainCsv() {
+        return null;
+    }
+}

@@ -1,0 +1,99 @@
+package zipper.engine;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Map;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Wording;
+import zipper.history.Days;
+import zipper.history.Tally;
+import zipper.ledger.State;
+import zipper.settings.Dates;
+import zipper.settings.RuleSettings;
+
+/** Refusals of changes that are possible but more likely a mistake. {@code --force} passes them all. */
+record Guards(RuleSettings rules, boolean force) {
+    private static final int SMALLEST_GUARDED_TABLE = 100;
+
+    void checkDate(int day, State state) {
+        if (Dates.isAfterTomorrow(day)) {
+            trip(Days.text(day) + " is later than tomorrow.", "Check the date");
+        }
+        if (!state.loads().isEmpty() && (long) day - state.lastDay() > rules.maxGap()) {
+            trip(
+                    Days.text(day) + " is " + (day - state.lastDay()) + " days after the last load, "
+                            + Days.text(state.lastDay()) + "; max-gap is " + rules.maxGap() + ".",
+                    "Load the missed days first");
+        }
+    }
+
+    void checkNotAmongInferred(int day, State state) {
+        if (day < state.lastInferredDay()) {
+            trip(
+                    Days.text(day) + " is before " + Days.text(state.lastInferredDay())
+                            + ", the last load that was inferred from the table. "
+                            + "Which keys such loads listed is unknown, so a change here may last longer than it should.",
+                    "Roll back and load again");
+        }
+    }
+
+    void checkSnapshot(int day, Tally tally) {
+        if (tally.listed() == 0) {
+            trip(
+                    "the snapshot for " + Days.text(day) + " has no rows, so it would delete every key.",
+                    "Check the extract");
+        }
+    }
+
+    /** {@code holding} is how many keys existed on the day before the change. */
+    void checkShares(int day, Staged staged, long holding) {
+        Tally tally = staged.tally();
+        if (holding < SMALLEST_GUARDED_TABLE) {
+            return;
+        }
+        String of = " of " + holding + " keys on " + Days.text(day) + ", more than ";
+        if (rules.maxDelete().isExceededBy(tally.counts().deleted(), holding)) {
+            trip(
+                    "this would delete " + tally.counts().deleted() + of + "max-delete, "
+                            + rules.maxDelete().text() + ".",
+                    "Check that the input is complete");
+        }
+        if (rules.maxChange().isExceededBy(tally.differing(), holding)) {
+            Map.Entry<Integer, Tally.ColumnChange> most = Collections.max(
+                    tally.columns().entrySet(),
+                    Comparator.comparingLong(column -> column.getValue().keys()));
+            Tally.ColumnChange change = most.getValue();
+            trip(
+                    "this would change " + tally.differing() + of + "max-change, "
+                            + rules.maxChange().text() + ". "
+                            + staged.layout().businessColumns().get(most.getKey()) + " differs most, in "
+                            + Wording.count(change.keys(), "key")
+                            + ", as from " + Wording.quoted(change.oldValue()) + " to "
+                            + Wording.quoted(change.newValue()) + ".",
+                    "Check whether the source respelled it (see trim, date-columns and untracked)");
+        }
+    }
+
+    void checkRowsRemain(State before, State after) {
+        if (after.rows() == 0 && before.rows() > 0) {
+            trip("this would leave the table with no rows.", "Check the date");
+        }
+    }
+
+    void checkNoRowsLost(String table, long found, State recorded) {
+        if (found < recorded.rows()) {
+            trip(
+                    table + " has " + Wording.count(found, "row") + ", but the ledger recorded " + recorded.rows()
+                            + ".",
+                    "Check that it is not cut short or an old copy");
+        }
+    }
+
+    private void trip(String problem, String remedy) {
+        if (!force) {
+            throw Failure.refused(problem, remedy + ", or pass --force.");
+        }
+        Log.detail("--force passes a guard: " + problem);
+    }
+}

@@ -1,0 +1,42 @@
+package zipper.engine;
+
+import java.io.IOException;
+import java.util.NavigableSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import zipper.history.Night;
+import zipper.history.Rollback;
+import zipper.ledger.Fingerprint;
+import zipper.ledger.Ledger;
+import zipper.rows.Layout;
+
+/**
+ * A table that this run alone may change. A change is first staged, which no reader sees, and then committed. Staging
+ * may trust that the table is sound: the caller checks its fingerprint before it commits.
+ */
+public interface LockedTable extends Table {
+    /** The days in {@code [first, last]} for which there is an input. */
+    NavigableSet<Integer> inputDays(int first, int last) throws IOException;
+
+    /** Reads the day's input, gets the night for the layout that it leads to, and applies that. */
+    Staged stageLoad(int day, Function<Layout, Night> night) throws IOException;
+
+    Staged stageRevert(Night night) throws IOException;
+
+    Staged stageRollback(Rollback rollback) throws IOException;
+
+    /** Mends the table, which must have no unreadable row. */
+    Fingerprint stageRepair() throws IOException;
+
+    /**
+     * Stages a new table from a source: its rows as they are or, given a column, each opening on that column's date.
+     * The result is open until the commit.
+     */
+    Table stageSource(String source, @Nullable String openedOn) throws IOException;
+
+    /** Stages the spare generation's content, after checking that it is intact. */
+    void stageSpare(Fingerprint spare) throws IOException;
+
+    /** Publishes what was staged, unless the table stays as it is, together with this ledger: all or nothing. */
+    void commit(Ledger next) throws IOException;
+}

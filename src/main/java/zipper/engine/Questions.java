@@ -1,0 +1,170 @@
+package zipper.engine;
+
+import static java.util.Objects.requireNonNull;
+import static zipper.history.Days.FOREVER;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Wording;
+import zipper.history.Census;
+import zipper.history.Days;
+import zipper.history.Load;
+import zipper.history.Row;
+import zipper.ledger.State;
+import zipper.rows.InputRules;
+import zipper.rows.Inspector;
+import zipper.rows.Layout;
+import zipper.settings.DayFormat;
+import zipper.settings.Settings;
+
+/** The commands that read: asof, history, diff, log and verify. */
+public final class Questions {
+    private final Table table;
+    private final Settings settings;
+    private final Acceptance acceptance;
+    private final @Nullable State state;
+    private final String name;
+
+    public Questions(Table table, Settings settings) throws IOException {
+        this.table = table;
+        this.settings = settings;
+        this.acceptance = new Acceptance(table, settings);
+        this.state = acceptance.recorded();
+        this.name = settings.table().name();
+        acceptance.requireTable();
+    }
+
+    public Layout layout() throws IOException {
+        return table.layout();
+    }
+
+    /** Warns of the given days that lie outside the loads, and of a table that is plainly not the recorded one. */
+    public void warnAbout(int... days) throws IOException {
+        if (state == null) {
+            return;
+        }
+        if (table.size() != state.table().size()) {
+            Log.warn(name + " was changed outside zipper; check it with `zipper verify`.");
+        }
+        for (int day : IntStream.of(days)
+                .filter(day -> day != Days.DAWN && day != FOREVER)
+                .distinct()
+                .toArray()) {
+            if (!state.loads().isEmpty() && day < state.loads().firstKey()) {
+                Log.warn(Days.text(day) + " is before the first load, "
+                        + Days.text(state.loads().firstKey()) + ".");
+            } else if (!state.loads().isEmpty() && day > state.lastDay()) {
+                Log.warn(Days.text(day) + " is after the last load, " + Days.text(state.lastDay()) + ".");
+            }
+        }
+    }
+
+    public void asOf(int day, Answer answer) throws IOException {
+        answer.header(layout().businessColumns());
+        table.select(day, day + 1, layout().business(), answer);
+    }
+
+    /** Every version that holds on some day of {@code [from, until)}. */
+    public void history(int from, int until, Answer answer) throws IOException {
+        answer.header(layout().columns());
+        table.select(from, until, IntStream.range(0, layout().columns().size()).toArray(), answer);
+    }
+
+    /** One key's rows that hold on some day of {@code [from, until)}, by start date. */
+    public List<Row> historyOf(List<String> key, int from, int until) throws IOException {
+        Layout layout = layout();
+        List<String> keyColumns = settings.table().key();
+        if (key.size() != keyColumns.size()) {
+            throw Failure.usage(
+                    "the key has " + Wording.count(keyColumns.size(), "part") + ", not " + key.size() + ".",
+                    "Give one value for each of " + Wording.list(keyColumns) + ".");
+        }
+        @Nullable String[] parts = new String[key.size()];
+        Arrays.setAll(parts, i -> key.get(i).equals(settings.emptyIsNull() ? "" : "\\N") ? null : key.get(i));
+        List<Row> rows = new ArrayList<>(table.rowsOf(new Row(parts)));
+        if (rows.isEmpty()) {
+            Log.warn(name + " has no key " + layout.describe(new Row(parts)) + ".");
+        }
+        for (Row row : rows) {
+            if (layout.from(row.get(layout.start())) == DayFormat.INVALID
+                    || layout.until(row.get(layout.end())) == DayFormat.INVALID) {
+                throw Inspector.unreadableRow().at(name);
+            }
+        }
+        rows.removeIf(
+                row -> layout.from(row.get(layout.start())) >= until || layout.until(row.get(layout.end())) <= from);
+        rows.sort(Comparator.comparingInt(row -> layout.from(row.get(layout.start()))));
+        return rows;
+    }
+
+    public void diff(int from, int to, Answer answer) throws IOException {
+        Layout layout = layout();
+        List<String> columns = layout.businessColumns();
+        List<String> untracked = new InputRules(settings).untracked(layout);
+        int[] tracked = IntStream.range(0, columns.size())
+                .filter(i -> !untracked.contains(columns.get(i)))
+                .toArray();
+        List<String> header = new ArrayList<>(List.of("change", "column", "old", "new"));
+        header.addAll(
+                1, IntStream.of(layout.key()).mapToObj(layout.columns()::get).toList());
+        answer.header(header);
+        table.compare(from, to, (before, after) -> {
+            if (before == null || after == null) {
+                Row key = layout.keyOf(requireNonNull(before == null ? after : before));
+                answer.row(change(before == null ? "added" : "removed", key, null, null, null));
+            } else if (!before.agreesIn(tracked, after)) {
+                for (int i = 0; i < columns.size(); i++) {
+                    if (before.differsIn(i, after)) {
+                        answer.row(change("changed", layout.keyOf(after), columns.get(i), before.get(i), after.get(i)));
+                    }
+                }
+            }
+        });
+    }
+
+    private static Row change(
+            String kind, Row key, @Nullable String column, @Nullable String oldValue, @Nullable String newValue) {
+        List<@Nullable String> fields = new ArrayList<>(Arrays.asList(kind, column, oldValue, newValue));
+        fields.addAll(1, Arrays.asList(key.toArray()));
+        return new Row(fields.toArray(new String[0]));
+    }
+
+    /** The recorded loads or, for a table with no ledger, those that adoption would infer. */
+    public Collection<Load> loads() throws IOException {
+        return (state != null ? state : acceptance.current()).loads().values();
+    }
+
+    /** Lists the faults, and throws if there are any or the table does not match its ledger. */
+    public Census verify(Answer answer) throws IOException {
+        answer.header(List.of("fault", "key", "line", "detail"));
+        AtomicLong faults = new AtomicLong();
+        Census census = table.survey(fault -> {
+            faults.incrementAndGet();
+            answer.row(new Row(
+                    fault.kind().label(),
+                    fault.key(),
+                    fault.line() == 0 ? null : Long.toString(fault.line()),
+                    fault.detail()));
+        });
+        if (faults.get() > 0) {
+            throw Failure.unsound(
+                    name + " has " + Wording.count(faults.get(), "fault") + ".",
+                    "`zipper repair --dry-run` shows what a repair would do.");
+        }
+        if (state != null && !state.table().equals(table.fingerprint())) {
+            throw Failure.unsound(
+                    name + " has no faulty rows, but was changed outside zipper: it no longer matches its ledger.",
+                    "Restore it, or accept it with `zipper repair`.");
+        }
+        return census;
+    }
+}

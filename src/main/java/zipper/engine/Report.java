@@ -1,0 +1,94 @@
+package zipper.engine;
+
+import com.google.gson.JsonObject;
+import java.util.List;
+import zipper.diagnostics.Wording;
+import zipper.history.Counts;
+import zipper.history.Days;
+import zipper.history.Tally;
+import zipper.ledger.Generation;
+import zipper.ledger.State;
+
+/** What a writing command did: one line for people, and the same as fields for programs. */
+public record Report(String line, JsonObject fields) {
+
+    /** Of a merge, amend, retry or revert. */
+    static Report ofNight(String action, int day, Staged staged, State after) {
+        Counts counts = staged.tally().counts();
+        List<String> names = staged.layout().businessColumns();
+        JsonObject columns = new JsonObject();
+        staged.tally().columns().forEach((column, change) -> columns.addProperty(names.get(column), change.keys()));
+        JsonObject fields = dated(action, day);
+        fields.addProperty("added", counts.added());
+        fields.addProperty("changed", counts.changed());
+        fields.addProperty("deleted", counts.deleted());
+        fields.addProperty("unchanged", counts.unchanged());
+        fields.add("columns", columns);
+        String line = Days.text(day) + ": " + counts.added() + " added, " + counts.changed() + " changed, "
+                + counts.deleted() + " deleted, " + counts.unchanged() + " unchanged";
+        return sized(line, fields, after);
+    }
+
+    static Report ofRollback(int day, int loads, Tally tally, State after) {
+        long removed = -tally.rowGrowth();
+        long reopened = tally.edited() - removed;
+        JsonObject fields = dated("rollback", day);
+        fields.addProperty("loads", loads);
+        fields.addProperty("removed", removed);
+        fields.addProperty("reopened", reopened);
+        String line = Days.text(day) + ": " + Wording.count(loads, "later load") + " taken out, "
+                + Wording.count(removed, "row") + " removed, " + reopened + " reopened";
+        return sized(line, fields, after);
+    }
+
+    static Report ofRepair(long faults, long removed, State after) {
+        JsonObject fields = action("repair");
+        fields.addProperty("faults", faults);
+        fields.addProperty("removed", removed);
+        return sized(
+                "repair: " + Wording.count(faults, "fault") + " mended, " + Wording.count(removed, "row") + " removed",
+                fields,
+                after);
+    }
+
+    /** Of a command that leaves the table in some generation: init, undo or redo. */
+    static Report ofGeneration(String action, Generation now) {
+        State state = now.state();
+        if (!now.table().exists()) {
+            return plain(action, "there is no table");
+        }
+        if (state == null || !state.table().equals(now.table())) {
+            return plain(action, "the table needs `zipper repair`");
+        }
+        return state.loads().isEmpty()
+                ? sized(action + ": no loads", action(action), state)
+                : sized(
+                        action + ": the last load is " + Days.text(state.lastDay()),
+                        dated(action, state.lastDay()),
+                        state);
+    }
+
+    public static Report plain(String action, String message) {
+        JsonObject fields = action(action);
+        fields.addProperty("message", message);
+        return new Report(action + ": " + message, fields);
+    }
+
+    private static JsonObject action(String action) {
+        JsonObject fields = new JsonObject();
+        fields.addProperty("action", action);
+        return fields;
+    }
+
+    private static JsonObject dated(String action, int day) {
+        JsonObject fields = action(action);
+        fields.addProperty("date", Days.text(day));
+        return fields;
+    }
+
+    private static Report sized(String line, JsonObject fields, State state) {
+        fields.addProperty("open", state.open());
+        fields.addProperty("rows", state.rows());
+        return new Report(line + "; " + state.open() + " open of " + Wording.count(state.rows(), "row"), fields);
+    }
+}
