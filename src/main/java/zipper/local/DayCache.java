@@ -1,0 +1,39 @@
+package zipper.local;
+
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+import zipper.text.Chunk;
+import zipper.text.Fields;
+import zipper.text.Words;
+
+/** Tuned: remembers which day a field's bytes mean, so that a scan decodes each date once and not once a row. */
+final class DayCache {
+    private static final int SLOT_BITS = 13;
+    private static final int LONGEST = 15;
+
+    private final ToIntFunction<@Nullable String> parser;
+    private final long[] words = new long[2 << SLOT_BITS];
+    private final int[] days = new int[1 << SLOT_BITS];
+
+    DayCache(ToIntFunction<@Nullable String> parser) {
+        this.parser = parser;
+    }
+
+    int dayOf(Chunk chunk, Fields fields, int field) {
+        int start = fields.start(field);
+        int length = fields.end(field) - start;
+        if (length > LONGEST) {
+            return parser.applyAsInt(fields.value(field));
+        }
+        long first = Words.first(chunk.bytes(), start, length);
+        // The top byte holds the length, plus one so that an unused slot matches nothing.
+        long second = Words.first(chunk.bytes(), start + 8, Math.max(length - 8, 0)) | (length + 1L) << 56;
+        int slot = (int) (((first + second * 0x10001) * 0x9E3779B97F4A7C15L) >>> (64 - SLOT_BITS));
+        if (words[2 * slot] != first || words[2 * slot + 1] != second) {
+            days[slot] = parser.applyAsInt(fields.value(field));
+            words[2 * slot] = first;
+            words[2 * slot + 1] = second;
+        }
+        return days[slot];
+    }
+}

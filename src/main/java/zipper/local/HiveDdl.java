@@ -1,0 +1,135 @@
+package zipper.local;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Wording;
+import zipper.rows.Layout;
+import zipper.settings.Format;
+import zipper.text.Chunk;
+import zipper.text.Fields;
+
+/** The {@code CREATE EXTERNAL TABLE} for a table file. */
+record HiveDdl(Path path, TableFile table) {
+
+    String statement() throws IOException {
+        Layout layout = table.layout();
+        String delimiter = literal(String.valueOf(layout.table().delimiter()));
+        String name = String.valueOf(path.getFileName())
+                .replaceFirst("(?<=.)\\.[^.]*$", "")
+                .replaceAll("[^\\p{L}\\p{N}]+", "_");
+        StringBuilder sql = new StringBuilder("CREATE EXTERNAL TABLE " + identifier(name) + " (\n");
+        sql.append(layout.columns().stream()
+                        .map(column -> "  " + identifier(column.strip()) + " STRING")
+                        .collect(Collectors.joining(",\n")))
+                .append("\n)\n");
+        boolean csv = layout.table().format() == Format.CSV;
+        if (csv) {
+            // With any other escape character, this SerDe eats backslashes.
+            sql.append("ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'\n");
+            sql.append("WITH SERDEPROPERTIES ('separatorChar' = " + delimiter
+                    + ", 'quoteChar' = '\"', 'escapeChar' = '\\000')\n");
+        } else {
+            sql.append("ROW FORMAT DELIMITED FIELDS TERMINATED BY " + delimiter + "\n");
+        }
+        sql.append("STORED AS TEXTFILE\nLOCATION ").append(literal("file://" + path.getParent()));
+        sql.append(csv ? "\nTBLPROPERTIES ('skip.header.line.count' = '1');\n" : ";\n");
+        warnOfFolder();
+        warnOfNames(layout);
+        if (csv) {
+            warnOfCsv(layout);
+        }
+        return sql.toString();
+    }
+
+    private static String identifier(String name) {
+        return "`" + Wording.escaped(name).replace("`", "``") + "`";
+    }
+
+    /** Hive's shell cuts statements at a semicolon and fills in {@code ${name}}, even inside quotes. */
+    private static String literal(String text) {
+        StringBuilder literal = new StringBuilder("'");
+        for (char c : text.toCharArray()) {
+            if (c < ' ' || c == ';' || c == '$') {
+                literal.append(String.format(Locale.ROOT, "\\%03o", (int) c));
+            } else {
+                literal.append(c == '\'' || c == '\\' ? "\\" : "").append(c);
+            }
+        }
+        return literal.append('\'').toString();
+    }
+
+    private void warnOfFolder() throws IOException {
+        if (InputFiles.isHidden(path)) {
+            Log.warn("Hive skips files whose names start with . or _, and so would see no rows. Rename the table.");
+        }
+        try (Stream<Path> files = Files.list(path.resolveSibling(""))) {
+            List<String> others = files.filter(file -> !file.equals(path) && !InputFiles.isHidden(file))
+                    .map(file -> String.valueOf(file.getFileName()))
+                    .sorted()
+                    .toList();
+            if (!others.isEmpty()) {
+                Log.warn("Hive reads every file in the folder as rows, also " + Wording.list(others)
+                        + ". Give the table a folder of its own.");
+            }
+        }
+    }
+
+    private static void warnOfNames(Layout layout) {
+        List<String> refused = layout.columns().stream()
+                .filter(name -> name.matches("(?s).*([.,:;\\p{Cntrl}]|\\$\\{).*"))
+                .toList();
+        if (!refused.isEmpty()) {
+            Log.warn("Hive cannot take these column names: " + Wording.list(refused)
+                    + ". It reads by position, so rename them in the statement.");
+        }
+    }
+
+    private void warnOfCsv(Layout layout) throws IOException {
+        Log.warn(
+                "Hive's CSV reader has no NULL and gives empty strings, and Spark SQL may read the header as a row. table-format = \"hive\" avoids both.");
+        Map<String, Long> firstLines = new LinkedHashMap<>();
+        if (table.head().nextLine() > 2) {
+            firstLines.put("Hive skips one line, but the header takes more", 1L);
+        }
+        table.scan(() -> new Pipeline.Worker<Chunk>() {
+            private final TableRow row = new TableRow(layout);
+            private final Map<String, Long> found = new LinkedHashMap<>();
+
+            @Override
+            public void work(Chunk chunk) {
+                row.enter(chunk);
+                Fields fields = row.fields();
+                int expected = 0;
+                for (int record = 0; record < chunk.count(); record++) {
+                    row.moveTo(record);
+                    if (chunk.start(record) != expected) {
+                        found.putIfAbsent("Hive reads an empty line as a row", row.line() - 1);
+                    }
+                    expected = chunk.afterLineEnding(record);
+                    for (int i = 0; i < fields.count(); i++) {
+                        if (fields.isQuoted(i) && (fields.contains(i, '\n') || fields.contains(i, '\r'))) {
+                            found.putIfAbsent(
+                                    "Hive cannot read a value with a line break, and cuts the row there", row.line());
+                        } else if (!fields.isQuoted(i) && fields.contains(i, '"')) {
+                            found.putIfAbsent("Hive misreads a quote in an unquoted value", row.line());
+                        }
+                    }
+                }
+            }
+
+            @Override
+            public void deliver() {
+                found.forEach(firstLines::putIfAbsent);
+            }
+        });
+        firstLines.forEach((cause, line) -> Log.warn(layout.table().name() + ":" + line + ": " + cause + "."));
+    }
+}

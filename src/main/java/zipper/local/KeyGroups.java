@@ -1,0 +1,201 @@
+package zipper.local;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import zipper.text.Bytes;
+import zipper.text.Chunk;
+
+/**
+ * The one way of grouping by key: an input's rows, a table's versions, a load's keys. Entries are added, indexed once,
+ * and then found or visited from any thread. They and their hash index are {@link Spool}s, so they spill to disk; the
+ * heap holds one bit for every 24 bytes.
+ */
+final class KeyGroups implements Closeable {
+    static final long NONE = -1;
+    private static final int RANGE_SIZE = 64 << 10;
+
+    /** Each thread has its own. */
+    interface Visitor {
+        /** The entry is at the group's last; the others are reached with {@link Entry#moveToPrevious}. */
+        void visit(Entry entry) throws IOException;
+
+        /** Hands on the results since the last call. Called in the groups' order, by one thread at a time. */
+        void deliver() throws IOException;
+    }
+
+    private record Range(long from, long to) {}
+
+    private final Scratch scratch;
+    private final Spool spool;
+    private final List<Range> ranges = new ArrayList<>();
+    private BitSet passedOver = new BitSet();
+    private @Nullable HashIndex index;
+    private long entries;
+    private long repeats;
+
+    KeyGroups(Scratch scratch) {
+        this.scratch = scratch;
+        this.spool = new Spool(scratch);
+    }
+
+    /** Moves the entries here, leaving none. */
+    void add(Entries batch) throws IOException {
+        long from = spool.size();
+        spool.append(batch.bytes());
+        entries += batch.count();
+        batch.clear();
+        if (!ranges.isEmpty() && spool.size() - ranges.get(ranges.size() - 1).from() < RANGE_SIZE) {
+            from = ranges.remove(ranges.size() - 1).from();
+        }
+        ranges.add(new Range(from, spool.size()));
+    }
+
+    /** Ends the adding without grouping: each entry is then visited by itself, and none can be found. */
+    void seal() throws IOException {
+        spool.seal();
+        passedOver = new BitSet(bit(spool.size()) + 1);
+    }
+
+    /** Ends the adding, and links the entries of each key. */
+    void index() throws IOException {
+        seal();
+        HashIndex built = new HashIndex(scratch, entries);
+        index = built;
+        Bytes bytes = new Bytes();
+        Entry other = newEntry();
+        long[] hashes = new long[0];
+        for (Range range : ranges) {
+            spool.read(range.from(), (int) (range.to() - range.from()), bytes);
+            hashes = hashes.length * Entries.KEY < bytes.size() ? new long[bytes.size() / Entries.KEY * 2] : hashes;
+            built.prefetch(hashes, hashKeys(bytes, hashes));
+            insert(built, range.from(), bytes, hashes, other);
+        }
+    }
+
+    private static int hashKeys(Bytes bytes, long[] hashes) {
+        int count = 0;
+        for (int at = 0; at < bytes.size(); at += Entries.size(bytes.longAt(at))) {
+            hashes[count++] = bytes.hash(at + Entries.KEY, at + Entries.keyEnd(bytes.longAt(at)));
+        }
+        return count;
+    }
+
+    private void insert(HashIndex into, long base, Bytes bytes, long[] hashes, Entry other) {
+        int i = 0;
+        for (int at = 0; at < bytes.size(); at += Entries.size(bytes.longAt(at))) {
+            long hash = hashes[i++];
+            long slot = into.slotOf(hash, bytes, at + Entries.KEY, at + Entries.keyEnd(bytes.longAt(at)), other);
+            long previous = into.addressIn(slot);
+            into.set(slot, hash, base + at);
+            if (previous != NONE) {
+                spool.setLong(base + at + Entries.PREVIOUS, previous);
+                passOver(previous);
+                repeats++;
+            }
+        }
+    }
+
+    boolean isEmpty() {
+        return entries == 0;
+    }
+
+    boolean hasRepeatedKeys() {
+        return repeats > 0;
+    }
+
+    Entry newEntry() {
+        return new Entry(spool);
+    }
+
+    /** A quick test that is false for most keys that are not here. */
+    boolean mayHave(long hash) {
+        return requireNonNull(index).mayHave(hash);
+    }
+
+    /** Pulls what these lookups will read into the cache, all at once instead of one wait after another. */
+    void prefetch(long[] hashes, int count) {
+        requireNonNull(index).prefetchEntries(hashes, count, spool);
+    }
+
+    /** Moves the entry to the last of the key's group. False if there is none. */
+    boolean find(Bytes key, int from, int to, Entry entry) {
+        HashIndex built = requireNonNull(index);
+        long hash = key.hash(from, to);
+        return built.mayHave(hash) && built.addressIn(built.slotOf(hash, key, from, to, entry)) != NONE;
+    }
+
+    /** Leaves the group that ends at this address out of later visits. Not for two threads at once. */
+    void passOver(long address) {
+        passedOver.set(bit(address));
+    }
+
+    /** Cuts a group down to one of its entries. Not for two threads at once. */
+    void keepOnly(long address) {
+        HashIndex built = requireNonNull(index);
+        Entry kept = newEntry();
+        kept.moveTo(address);
+        long hash = kept.bytes().hash(Entries.KEY, kept.payload());
+        long slot = built.slotOf(hash, kept.bytes(), Entries.KEY, kept.payload(), newEntry());
+        passOver(built.addressIn(slot));
+        passedOver.clear(bit(address));
+        built.set(slot, hash, address);
+        spool.setLong(address + Entries.PREVIOUS, NONE);
+    }
+
+    private static int bit(long address) {
+        return Math.toIntExact(address / Entries.KEY);
+    }
+
+    /** Visits the groups in parallel, in the order in which their last entries were added. */
+    void visit(Supplier<? extends Visitor> visitors) throws IOException {
+        Iterator<Range> remaining = ranges.iterator();
+        // A copy, so that visitors may pass groups over as they deliver.
+        BitSet skipped = (BitSet) passedOver.clone();
+        Pipeline.Source<Range> source = new Pipeline.Source<>() {
+            @Override
+            public @Nullable Range take(@Nullable Range used) {
+                return remaining.hasNext() ? remaining.next() : null;
+            }
+
+            @Override
+            public boolean isHuge(Range range) {
+                return range.to() - range.from() > 16 * Chunk.USUAL_SIZE;
+            }
+        };
+        Pipeline.run(source, () -> new Pipeline.Worker<Range>() {
+            private final Visitor visitor = visitors.get();
+            private final Entry entry = newEntry();
+
+            @Override
+            public void work(Range range) throws IOException {
+                for (long at = range.from(); at < range.to(); at += Entries.size(spool.longAt(at))) {
+                    if (!skipped.get(bit(at))) {
+                        entry.moveTo(at);
+                        visitor.visit(entry);
+                    }
+                }
+            }
+
+            @Override
+            public void deliver() throws IOException {
+                visitor.deliver();
+            }
+        });
+    }
+
+    @Override
+    public void close() throws IOException {
+        spool.close();
+        if (index != null) {
+            index.close();
+        }
+    }
+}

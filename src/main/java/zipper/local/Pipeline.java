@@ -1,0 +1,157 @@
+package zipper.local;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import zipper.text.Chunk;
+import zipper.text.RecordCutter;
+
+/**
+ * Spreads work over the cores and keeps its order: each thread takes an item, works on it while the others work on
+ * theirs, and delivers in its turn. Of several errors, the one from the earliest item is thrown.
+ */
+final class Pipeline<T> {
+    /** Taking and delivering are serial, so more threads than this only wait. */
+    private static final int THREADS = Math.min(Runtime.getRuntime().availableProcessors() + 1, 6);
+
+    /** Called by one thread at a time. */
+    interface Source<T> {
+        /** The next item, for which the thread's last one may be reused; null at the end. */
+        @Nullable
+        T take(@Nullable T used) throws IOException;
+
+        /** Whether the item needs so much memory that it must be worked on alone. */
+        boolean isHuge(T item);
+    }
+
+    /** Each thread has its own. */
+    interface Worker<T> {
+        void work(T item) throws IOException;
+
+        /** Hands on the results of the last item. Called in the items' order, by one thread at a time. */
+        void deliver() throws IOException;
+    }
+
+    private final Source<T> source;
+    private final Supplier<? extends Worker<T>> workers;
+    private final Object taking = new Object();
+    private final List<Thread> helpers = new ArrayList<>();
+    private long taken;
+    private boolean exhausted;
+    private long delivered;
+    private volatile @Nullable Throwable failure;
+
+    private Pipeline(Source<T> source, Supplier<? extends Worker<T>> workers) {
+        this.source = source;
+        this.workers = workers;
+    }
+
+    static <T> void run(Source<T> source, Supplier<? extends Worker<T>> workers) throws IOException {
+        Pipeline<T> pipeline = new Pipeline<>(source, workers);
+        pipeline.workUntilDone();
+        for (Thread helper : pipeline.helpers) {
+            Threads.join(helper);
+        }
+        Threads.rethrow(pipeline.failure);
+    }
+
+    static void scan(RecordCutter cutter, Supplier<? extends Worker<Chunk>> workers) throws IOException {
+        run(
+                new Source<Chunk>() {
+                    @Override
+                    public @Nullable Chunk take(@Nullable Chunk used) throws IOException {
+                        Chunk chunk = used == null || isHuge(used) ? new Chunk() : used;
+                        return cutter.next(chunk) ? chunk : null;
+                    }
+
+                    @Override
+                    public boolean isHuge(Chunk chunk) {
+                        return chunk.bytes().length > 8 * Chunk.USUAL_SIZE;
+                    }
+                },
+                workers);
+    }
+
+    private void workUntilDone() {
+        Worker<T> worker = null;
+        T item = null;
+        while (true) {
+            long turn = 0;
+            try {
+                synchronized (taking) {
+                    if (exhausted || failure != null) {
+                        return;
+                    }
+                    turn = taken++;
+                    // Set first, so that no thread reads on after a take that throws.
+                    exhausted = true;
+                    item = source.take(item);
+                    if (item == null) {
+                        return;
+                    }
+                    exhausted = false;
+                    worker = worker == null ? workers.get() : worker;
+                    if (turn == 1) {
+                        startHelpers();
+                    }
+                    if (source.isHuge(item)) {
+                        awaitTurn(turn);
+                        process(worker, item, turn);
+                        // Its buffers have grown to the item's size.
+                        worker = null;
+                        item = null;
+                        continue;
+                    }
+                }
+                process(worker, item, turn);
+            } catch (IOException | RuntimeException | Error thrown) {
+                fail(turn, thrown);
+                return;
+            }
+        }
+    }
+
+    /** Not before the second item, so that a small job starts no thread. */
+    private void startHelpers() {
+        for (int i = 1; i < THREADS; i++) {
+            helpers.add(Threads.start("zipper-worker", this::workUntilDone));
+        }
+    }
+
+    private void process(Worker<T> worker, T item, long turn) throws IOException {
+        worker.work(item);
+        if (awaitTurn(turn)) {
+            worker.deliver();
+            endTurn();
+        }
+    }
+
+    /** False if an earlier item failed. */
+    private synchronized boolean awaitTurn(long turn) {
+        while (delivered != turn && failure == null) {
+            try {
+                wait();
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+                failure = new InterruptedIOException();
+                notifyAll();
+            }
+        }
+        return failure == null;
+    }
+
+    private synchronized void endTurn() {
+        delivered++;
+        notifyAll();
+    }
+
+    private synchronized void fail(long turn, Throwable thrown) {
+        if (awaitTurn(turn)) {
+            failure = thrown;
+            notifyAll();
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package zipper.local;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import org.jspecify.annotations.Nullable;
+import zipper.text.Bytes;
+
+/** Bytes that are appended, sealed, and then read anywhere. They stay on the heap while few, else in a mapped file. */
+final class Spool implements Closeable {
+    private static final int WINDOW_BITS = 30;
+    private static final long WINDOW = 1L << WINDOW_BITS;
+
+    /** Windows overlap by more than one read can span, so that no read needs two. */
+    private static final long OVERLAP = 256 << 20;
+
+    private static final int COPY_SIZE = 1 << 18;
+
+    private final Scratch scratch;
+    private Bytes memory = new Bytes();
+    private @Nullable FileChannel file;
+    private ByteBuffer[] windows = {};
+    private long size;
+
+    Spool(Scratch scratch) {
+        this.scratch = scratch;
+    }
+
+    /** A sealed spool of zeros. They are really written, so a full disk shows here and not as a crash in the mapping. */
+    static Spool zeros(Scratch scratch, long size) throws IOException {
+        Spool spool = new Spool(scratch);
+        if (size <= scratch.host().spoolMemory()) {
+            spool.size = size;
+            spool.memory.extend((int) size);
+        } else {
+            spool.file = scratch.newFile();
+            Bytes zeros = new Bytes();
+            zeros.extend((int) Math.min(size, COPY_SIZE));
+            while (spool.size < size) {
+                spool.append(zeros);
+            }
+        }
+        spool.seal();
+        return spool;
+    }
+
+    long size() {
+        return size;
+    }
+
+    void append(Bytes bytes) throws IOException {
+        size += bytes.size();
+        if (file == null && size > scratch.host().spoolMemory()) {
+            file = scratch.newFile();
+            write(file, memory);
+            memory = new Bytes();
+        }
+        if (file == null) {
+            memory.add(bytes.array(), 0, bytes.size());
+        } else {
+            write(file, bytes);
+        }
+    }
+
+    private static void write(FileChannel file, Bytes bytes) throws IOException {
+        int written = 0;
+        while (written < bytes.size()) {
+            written += file.write(ByteBuffer.wrap(bytes.array(), written, Math.min(bytes.size() - written, COPY_SIZE)));
+        }
+    }
+
+    void seal() throws IOException {
+        windows = new ByteBuffer[(int) (size >>> WINDOW_BITS) + 1];
+        for (int i = 0; i < windows.length; i++) {
+            ByteBuffer window = file == null
+                    ? ByteBuffer.wrap(memory.array())
+                    : file.map(
+                            FileChannel.MapMode.READ_WRITE, i * WINDOW, Math.min(size - i * WINDOW, WINDOW + OVERLAP));
+            windows[i] = window.order(ByteOrder.LITTLE_ENDIAN);
+        }
+    }
+
+    long longAt(long address) {
+        return windows[(int) (address >>> WINDOW_BITS)].getLong((int) (address & (WINDOW - 1)));
+    }
+
+    void setLong(long address, long value) {
+        windows[(int) (address >>> WINDOW_BITS)].putLong((int) (address & (WINDOW - 1)), value);
+    }
+
+    /** Replaces the contents of {@code into}. */
+    void read(long address, int length, Bytes into) {
+        into.clear();
+        into.extend(length);
+        windows[(int) (address >>> WINDOW_BITS)].get((int) (address & (WINDOW - 1)), into.array(), 0, length);
+    }
+
+    void copyTo(OutputStream out) throws IOException {
+        seal();
+        Bytes part = new Bytes();
+        for (long address = 0; address < size; address += COPY_SIZE) {
+            read(address, (int) Math.min(COPY_SIZE, size - address), part);
+            part.writeTo(out);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        windows = new ByteBuffer[0];
+        if (file != null) {
+            // The mapping lives until it is collected, and would keep its disk space until then.
+            file.truncate(0).close();
+        }
+    }
+}
