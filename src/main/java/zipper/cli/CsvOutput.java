@@ -1,0 +1,62 @@
+package zipper.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import zipper.history.Row;
+import zipper.text.Dialect;
+import zipper.text.Printer;
+
+/** An answer as CSV with a header. */
+final class CsvOutput implements Output {
+    /** What a spreadsheet would run. A plain signed number is none. */
+    private static final Pattern FORMULA = Pattern.compile("(?![-+]\\d+(\\.\\d+)?\\z)([\t\r]|\\s*[-=+@＝＋－＠])");
+
+    private final OutputStream out;
+    private final boolean excel;
+    private final Printer printer = new Printer(Dialect.COMMAS);
+
+    CsvOutput(OutputStream out, boolean excel) throws IOException {
+        this.out = new BufferedOutputStream(out, 32 << 10);
+        this.excel = excel;
+        if (excel) {
+            this.out.write("\uFEFF".getBytes(UTF_8));
+        }
+    }
+
+    @Override
+    public void header(List<String> names) {
+        row(new Row(names.toArray(new String[0])));
+    }
+
+    @Override
+    public void row(Row row) {
+        @Nullable String[] values = row.toArray();
+        for (int i = 0; excel && i < values.length; i++) {
+            String value = values[i];
+            values[i] = value != null && FORMULA.matcher(value).lookingAt() ? "'" + value : value;
+        }
+        try {
+            out.write(printer.print(new Row(values)));
+            out.write('\n');
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    @Override
+    public @Nullable OutputStream plainCsv() {
+        return excel ? null : out;
+    }
+
+    @Override
+    public void close() throws IOException {
+        out.close();
+    }
+}

@@ -1,0 +1,77 @@
+package zipper.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+
+/** Turns whatever ends a run into its message and its exit code. */
+final class ExitCodes {
+    static final String HELP = """
+            Exit codes (on all but 0, the table is as before):
+              0  done, or nothing to do           4  the input is not there
+              1  the machine failed, or a bug     5  the table is unsound, missing, or was
+              2  wrong command line or settings      changed outside zipper
+              3  input or request refused         6  another run holds the lock
+            """;
+
+    private ExitCodes() {}
+
+    static int of(Failure.Kind kind) {
+        return switch (kind) {
+            case MACHINE -> 1;
+            case USAGE -> 2;
+            case REFUSED -> 3;
+            case NO_INPUT -> 4;
+            case UNSOUND -> 5;
+            case LOCKED -> 6;
+        };
+    }
+
+    static int report(Throwable thrown, PrintStream err) {
+        if (thrown instanceof Stdout.ClosedPipe) {
+            return 0;
+        }
+        Failure failure = explain(
+                thrown instanceof UncheckedIOException unchecked ? requireNonNull(unchecked.getCause()) : thrown);
+        if (failure == null) {
+            err.println("zipper: this is a bug. Please report it, with the trace below.");
+            thrown.printStackTrace(err);
+            return of(Failure.Kind.MACHINE);
+        }
+        err.println("zipper: " + failure.lines().stream().map(Wording::escaped).collect(Collectors.joining("\n")));
+        return of(failure.kind());
+    }
+
+    private static @Nullable Failure explain(Throwable thrown) {
+        if (thrown instanceof Failure failure) {
+            return failure;
+        }
+        if (thrown instanceof InvalidPathException path) {
+            return Failure.usage(
+                    Wording.quoted(path.getInput()) + " is no path on this system.",
+                    "If it is not ASCII, start zipper through its launcher, or set LC_ALL=C.UTF-8.");
+        }
+        if (thrown instanceof OutOfMemoryError) {
+            return new Failure(Failure.Kind.MACHINE, "out of memory.", "Give Java more, as in JAVA_OPTS=-Xmx1g.");
+        }
+        if (thrown instanceof IOException io) {
+            String cause = io instanceof AccessDeniedException
+                    ? ": permission denied"
+                    : io instanceof NoSuchFileException ? ": no such file or folder" : "";
+            return new Failure(
+                    Failure.Kind.MACHINE,
+                    "could not read or write: " + io.getMessage() + cause + ".",
+                    "Check the path, the permissions and the free space, and run the command again.");
+        }
+        return null;
+    }
+}

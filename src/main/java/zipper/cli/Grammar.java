@@ -1,0 +1,103 @@
+package zipper.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+import zipper.settings.Setting;
+
+/** Parses a command line with picocli. Only the command that is named is built, which keeps the start quick. */
+final class Grammar {
+
+    /** {@code command} is null if none is named. */
+    record Parsed(@Nullable Command command, Flags flags) {}
+
+    private Grammar() {}
+
+    static Parsed parse(List<String> args) {
+        List<Command> commands = Command.all();
+        for (int i = 0; i < args.size(); i++) {
+            for (Command command : commands) {
+                if (!command.name.equals(args.get(i))) {
+                    continue;
+                }
+                CommandSpec spec = spec(command);
+                // Flags may come first, and one's value may be spelled like a command.
+                OptionSpec before = i == 0 ? null : spec.optionsMap().get(args.get(i - 1));
+                if (before == null || before.arity().max() == 0) {
+                    List<String> rest = new ArrayList<>(args);
+                    rest.remove(i);
+                    return new Parsed(command, parse(spec, rest, command));
+                }
+            }
+        }
+        return new Parsed(null, parse(root(), args, null));
+    }
+
+    static CommandSpec root() {
+        CommandSpec spec = CommandSpec.create().name("zipper");
+        Flags.general().forEach(spec::add);
+        Stream.of(Setting.values()).map(Flags::of).forEach(spec::add);
+        return spec;
+    }
+
+    static CommandSpec spec(Command command) {
+        CommandSpec spec = root().name(command.name);
+        command.arguments().forEach(spec::add);
+        Flags.shared(command.kind).forEach(spec::add);
+        return spec;
+    }
+
+    private static Flags parse(CommandSpec spec, List<String> args, @Nullable Command command) {
+        // Each of these would be looked up by reflection, and no flag has such a type.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*,java.nio.file.Path");
+        spec.interpolateVariables(false)
+                .parser()
+                .expandAtFiles(false)
+                .overwrittenOptionsAllowed(true)
+                .posixClusteredShortOptionsAllowed(false)
+                .splitQuotedStrings(true)
+                .collectErrors(true);
+        ParseResult result = new CommandLine(spec).parseArgs(args.toArray(new String[0]));
+        String help = "See `zipper " + (command == null ? "" : command.name + " ") + "--help`.";
+        if (!result.unmatched().isEmpty()) {
+            throw unknown(result.unmatched(), spec, command, help);
+        }
+        if (!result.errors().isEmpty()) {
+            throw Failure.usage(result.errors().get(0).getMessage() + ".", help);
+        }
+        return new Flags(result);
+    }
+
+    private static Failure unknown(List<String> unmatched, CommandSpec spec, @Nullable Command command, String help) {
+        String word = unmatched.stream()
+                .filter(arg -> command != null || !arg.startsWith("-"))
+                .findFirst()
+                .orElse(unmatched.get(0));
+        if (word.startsWith("-")) {
+            List<String> flags =
+                    spec.options().stream().map(OptionSpec::longestName).toList();
+            String flag = word.replaceFirst("=.*", "");
+            return Failure.usage(
+                    (command == null ? "zipper" : command.name) + " has no flag " + Wording.shortened(flag) + ".",
+                    Wording.didYouMean(flag, flags) + " " + help);
+        }
+        return command == null
+                ? unknownCommand(word)
+                : Failure.usage(
+                        command.name + " does not expect " + Wording.quoted(word) + ".", "As in: " + command.example);
+    }
+
+    static Failure unknownCommand(String word) {
+        List<String> names = Command.all().stream().map(command -> command.name).toList();
+        return Failure.usage(
+                "there is no command " + Wording.quoted(word) + ".",
+                Wording.didYouMean(word, names) + " See `zipper --help`.");
+    }
+}

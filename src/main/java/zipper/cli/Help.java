@@ -1,0 +1,113 @@
+package zipper.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgGroupSpec;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import zipper.settings.Setting;
+
+/** The texts of {@code --help}. */
+final class Help {
+    private static final int WIDTH = 80;
+
+    private Help() {}
+
+    static String version() throws IOException {
+        try (InputStream in = requireNonNull(Help.class.getResourceAsStream("/zipper/version.txt"))) {
+            return new String(in.readAllBytes(), UTF_8).strip();
+        }
+    }
+
+    static String overview() {
+        StringBuilder text = new StringBuilder(
+                "Usage: zipper COMMAND [FLAGS]\nKeeps a zipper table: the day-by-day history of each key (SCD Type 2).\n");
+        for (Command.Kind kind : Command.Kind.values()) {
+            text.append(
+                    switch (kind) {
+                        case WRITES -> "\nChange the table:\n";
+                        case READS -> "Ask it:\n";
+                        case OTHER -> "Other:\n";
+                    });
+            Map<String, String> commands = new LinkedHashMap<>();
+            Command.all().stream()
+                    .filter(command -> command.kind == kind)
+                    .forEach(command -> commands.put(command.name, command.summary));
+            text.append(columns(commands, 10));
+        }
+        return text
+                + "\nExample:\n  zipper init --table orders.csv --key orderid --input 'in/{date}.csv'\n  zipper merge --date 2015-08-21\n\n"
+                + ExitCodes.HELP;
+    }
+
+    static String of(Command command) {
+        CommandSpec spec = CommandSpec.create().interpolateVariables(false);
+        StringBuilder synopsis = new StringBuilder("zipper " + command.name);
+        for (ArgSpec argument : command.arguments()) {
+            String words = argument instanceof OptionSpec flag
+                    ? flag.longestName() + (flag.arity().max() == 0 ? "" : " " + flag.paramLabel())
+                    : argument.paramLabel();
+            synopsis.append(argument.required() ? " " + words : " [" + words + "]");
+        }
+        group(spec, "Flags:", command.arguments());
+        group(spec, command.kind == Command.Kind.WRITES ? "Writing:" : "Output:", Flags.shared(command.kind));
+        group(spec, "General:", Flags.general().subList(0, 2));
+        spec.parser().separator(" ");
+        spec.usageMessage()
+                .width(WIDTH)
+                .sortOptions(false)
+                .customSynopsis(synopsis + " [FLAGS]")
+                .description((command.summary + " " + command.details()).strip() + "%n")
+                .footer(
+                        "Every setting is a flag too; see `zipper help settings`.",
+                        "",
+                        "Example:",
+                        "  " + command.example);
+        return new CommandLine(spec).getUsageMessage(CommandLine.Help.Ansi.OFF);
+    }
+
+    private static void group(CommandSpec spec, String heading, List<ArgSpec> arguments) {
+        ArgGroupSpec.Builder group =
+                ArgGroupSpec.builder().heading(heading + "%n").validate(false);
+        arguments.forEach(group::addArg);
+        if (!arguments.isEmpty()) {
+            spec.addArgGroup(group.build());
+        }
+    }
+
+    static String settings() {
+        StringBuilder text =
+                new StringBuilder("Settings go in zipper.toml. Each is also a flag, which wins; lists take commas.\n");
+        for (Setting.Group group : Setting.Group.values()) {
+            Map<String, String> lines = new LinkedHashMap<>();
+            for (Setting setting : Setting.values()) {
+                if (setting.group() == group) {
+                    lines.put(
+                            "--" + setting.label(),
+                            setting.help() + (setting.fallback().isEmpty() ? "" : " Default: " + setting.fallback()));
+                }
+            }
+            text.append('\n').append(group).append('\n').append(columns(lines, 17));
+        }
+        return text.toString();
+    }
+
+    private static String columns(Map<String, String> rows, int firstWidth) {
+        CommandLine.Help.ColorScheme plain = CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF);
+        CommandLine.Help.TextTable table = CommandLine.Help.TextTable.forColumns(
+                plain,
+                new CommandLine.Help.Column(firstWidth + 2, 2, CommandLine.Help.Column.Overflow.SPAN),
+                new CommandLine.Help.Column(WIDTH - firstWidth - 2, 2, CommandLine.Help.Column.Overflow.WRAP));
+        table.indentWrappedLines = 0;
+        rows.forEach(table::addRowValues);
+        return table.toString();
+    }
+}
