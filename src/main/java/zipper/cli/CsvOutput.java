@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Row;
+import zipper.text.Bytes;
 import zipper.text.Dialect;
 import zipper.text.Printer;
 
@@ -20,6 +21,7 @@ final class CsvOutput implements Output {
 
     private final OutputStream out;
     private final boolean excel;
+    private final Bytes line = new Bytes();
     private final Printer printer = new Printer(Dialect.COMMAS);
 
     CsvOutput(OutputStream out, boolean excel) throws IOException {
@@ -42,9 +44,11 @@ final class CsvOutput implements Output {
             String value = values[i];
             values[i] = value != null && FORMULA.matcher(value).lookingAt() ? "'" + value : value;
         }
+        line.clear();
+        printer.print(new Row(values), line);
+        line.add((byte) '\n');
         try {
-            out.write(printer.print(new Row(values)));
-            out.write('\n');
+            line.writeTo(out);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells one content of a table from another.
  *
- * @param checksum of a file, its CRC-32C; on Spark, a digest of its list of files
+ * @param checksum of a file, its CRC-32; on Spark, a digest of its list of files
  * @param location on Spark, the folder that holds the files; else empty
  */
 public record Fingerprint(long size, String checksum, String location) {

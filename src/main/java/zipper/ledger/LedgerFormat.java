@@ -7,8 +7,13 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,68 +33,65 @@ public final class LedgerFormat {
 
     private LedgerFormat() {}
 
-    public static byte[] write(Ledger ledger) {
-        JsonObject json = new JsonObject();
-        json.addProperty("format", VERSION);
-        json.addProperty("serial", ledger.serial());
-        json.add("current", write(ledger.current()));
+    public static void write(Ledger ledger, OutputStream out) throws IOException {
+        StringWriter text = new StringWriter();
+        JsonWriter json = new JsonWriter(text);
+        json.beginObject().name("format").value(VERSION).name("serial").value(ledger.serial());
+        write(ledger.current(), json.name("current"));
         if (ledger.spare() != null) {
-            json.add(ledger.undone() ? "redo" : "undo", write(ledger.spare()));
+            write(ledger.spare(), json.name(ledger.undone() ? "redo" : "undo"));
         }
-        return (json + "\n").getBytes(UTF_8);
+        json.endObject().close();
+        out.write((text + "\n").getBytes(UTF_8));
     }
 
-    private static JsonObject write(Generation generation) {
-        JsonObject json = new JsonObject();
-        json.add("table", write(generation.table()));
+    private static void write(Generation generation, JsonWriter json) throws IOException {
+        write(generation.table(), json.beginObject().name("table"));
         if (generation.state() != null) {
-            json.add("state", write(generation.state()));
+            write(generation.state(), json.name("state"));
         }
-        return json;
+        json.endObject();
     }
 
-    private static JsonObject write(Fingerprint table) {
-        JsonObject json = new JsonObject();
-        json.addProperty("size", table.size());
-        json.addProperty("checksum", table.checksum());
-        json.addProperty("location", table.location());
-        return json;
+    private static void write(Fingerprint table, JsonWriter json) throws IOException {
+        json.beginObject().name("size").value(table.size());
+        json.name("checksum").value(table.checksum());
+        json.name("location").value(table.location()).endObject();
     }
 
-    private static JsonObject write(State state) {
-        JsonObject meaning = new JsonObject();
-        state.meaning().forEach(meaning::addProperty);
-        JsonArray loads = new JsonArray();
-        state.loads().values().forEach(load -> loads.add(write(load)));
-        JsonObject json = new JsonObject();
-        json.add("table", write(state.table()));
-        json.add("settings", meaning);
-        json.add("columns", write(state.columns()));
-        json.addProperty("rows", state.rows());
-        json.addProperty("open", state.open());
-        json.add("loads", loads);
-        return json;
+    private static void write(State state, JsonWriter json) throws IOException {
+        write(state.table(), json.beginObject().name("table"));
+        json.name("settings").beginObject();
+        for (Map.Entry<String, String> setting : state.meaning().entrySet()) {
+            json.name(setting.getKey()).value(setting.getValue());
+        }
+        write(state.columns(), json.endObject().name("columns"));
+        json.name("rows").value(state.rows()).name("open").value(state.open());
+        json.name("loads").beginArray();
+        for (Load load : state.loads().values()) {
+            write(load, json);
+        }
+        json.endArray().endObject();
     }
 
-    private static JsonObject write(Load load) {
-        JsonObject json = new JsonObject();
-        json.addProperty("date", Days.text(load.day()));
-        json.addProperty("mode", load.mode().label());
-        json.addProperty("rule", load.unchanged().label());
-        json.add("untracked", write(load.untracked()));
-        json.addProperty("added", load.counts().added());
-        json.addProperty("changed", load.counts().changed());
-        json.addProperty("deleted", load.counts().deleted());
-        json.addProperty("unchanged", load.counts().unchanged());
-        json.addProperty("serial", load.serial());
-        json.addProperty("repaired", load.repaired());
-        return json;
+    /** An array, not an object: ten years of loads are read and written every night. */
+    private static void write(Load load, JsonWriter json) throws IOException {
+        Counts counts = load.counts();
+        json.beginArray().value(Days.text(load.day())).value(load.mode().label());
+        json.value(counts.added())
+                .value(counts.changed())
+                .value(counts.deleted())
+                .value(counts.unchanged());
+        write(load.untracked(), json.value(load.unchanged().label()));
+        json.value(load.serial()).value(load.repaired()).endArray();
     }
 
-    private static JsonArray write(List<String> texts) {
-        JsonArray json = new JsonArray();
-        texts.forEach(json::add);
-        return json;
+    private static void write(List<String> texts, JsonWriter json) throws IOException {
+        json.beginArray();
+        for (String text : texts) {
+            json.value(text);
+        }
+        json.endArray();
     }
 
     /** {@code name} is the file's, for errors. */
@@ -113,6 +115,7 @@ public final class LedgerFormat {
                 | IllegalStateException
                 | IllegalArgumentException
                 | UnsupportedOperationException
+                | IndexOutOfBoundsException
                 | DateTimeException damage) {
             throw Failure.unsound(
                     name + " is damaged: it is not a ledger that zipper wrote.",
@@ -153,24 +156,26 @@ public final class LedgerFormat {
     }
 
     private static Load load(JsonElement json) {
+        JsonArray fields = json.getAsJsonArray();
+        String[] date = fields.get(0).getAsString().split("-", 3);
         return new Load(
-                Days.of(LocalDate.parse(field(json, "date").getAsString())),
-                Mode.valueOf(field(json, "mode").getAsString().toUpperCase(Locale.ROOT)),
-                Unchanged.valueOf(field(json, "rule").getAsString().toUpperCase(Locale.ROOT)),
-                texts(field(json, "untracked")),
+                Days.of(LocalDate.of(Integer.parseInt(date[0]), Integer.parseInt(date[1]), Integer.parseInt(date[2]))),
+                Mode.valueOf(fields.get(1).getAsString().toUpperCase(Locale.ROOT)),
+                Unchanged.valueOf(fields.get(6).getAsString().toUpperCase(Locale.ROOT)),
+                texts(fields.get(7)),
                 new Counts(
-                        field(json, "added").getAsLong(),
-                        field(json, "changed").getAsLong(),
-                        field(json, "deleted").getAsLong(),
-                        field(json, "unchanged").getAsLong()),
-                field(json, "serial").getAsLong(),
-                field(json, "repaired").getAsBoolean());
+                        fields.get(2).getAsLong(),
+                        fields.get(3).getAsLong(),
+                        fields.get(4).getAsLong(),
+                        fields.get(5).getAsLong()),
+                fields.get(8).getAsLong(),
+                fields.get(9).getAsBoolean());
     }
 
     private static List<String> texts(JsonElement json) {
-        return json.getAsJsonArray().asList().stream()
-                .map(JsonElement::getAsString)
-                .toList();
+        List<String> texts = new ArrayList<>();
+        json.getAsJsonArray().forEach(text -> texts.add(text.getAsString()));
+        return texts;
     }
 
     private static JsonElement field(JsonElement json, String name) {

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import zipper.history.Row;
 import zipper.rows.Layout;
 import zipper.rows.Names;
 import zipper.text.Bytes;
@@ -62,7 +61,7 @@ final class ChunkCopy {
         if (fields.isQuoted(field)) {
             out.add(Objects.toString(value, "").replace("\"", "\"\"").getBytes(UTF_8));
         } else {
-            out.add(printed.computeIfAbsent(value, text -> printer.print(new Row(text))));
+            out.add(printed.computeIfAbsent(value, text -> printer.bytesOf(text)));
         }
         copied = fields.end(field);
     }

@@ -16,6 +16,8 @@ import zipper.diagnostics.Log;
 
 /** Every file operation that a commit depends on, in one place, so that a test can fail each in turn. */
 public final class Disk {
+    private static final long LARGE = 128 << 20;
+    private static final Path SHELL = Path.of("/bin/sh");
 
     /** Told of an operation before it happens. */
     public interface Watcher {
@@ -78,6 +80,23 @@ public final class Disk {
             watcher.before("delete", file);
             Files.deleteIfExists(file);
         }
+    }
+
+    /**
+     * Deletes a large file without waiting for the file system to free its blocks, which can take a third as long as
+     * writing them did. If that process fails, the file is left for the next run.
+     */
+    void discard(Path file, Path trash) throws IOException {
+        if (file.toFile().length() < LARGE || !Files.isExecutable(SHELL)) {
+            delete(file);
+            return;
+        }
+        // Out of the way first, since a later change may want the name again.
+        rename(file, trash);
+        new ProcessBuilder(SHELL.toString(), "-c", "rm -f -- \"$0\" &", trash.toString())
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
     }
 
     /** Gives a file the mode and the model's group, and its owner too if this user may. */

@@ -56,7 +56,8 @@ record HiveDdl(Path path, TableFile table) {
     /** Hive's shell cuts statements at a semicolon and fills in {@code ${name}}, even inside quotes. */
     private static String literal(String text) {
         StringBuilder literal = new StringBuilder("'");
-        for (char c : text.toCharArray()) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
             if (c < ' ' || c == ';' || c == '$') {
                 literal.append(String.format(Locale.ROOT, "\\%03o", (int) c));
             } else {

@@ -10,21 +10,21 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Predicate;
-import java.util.zip.CRC32C;
+import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 import zipper.diagnostics.Failure;
 import zipper.text.Bytes;
 import zipper.text.Chunk;
 
-/** The keys that an increment listed: each as a length and its packed bytes, then -1, then the CRC-32C of all that. */
+/** The keys that an increment listed: each as a length and its packed bytes, then -1, then the CRC-32 of all that. */
 final class KeysFile {
     private static final int END = -1;
 
     private KeysFile() {}
 
     static void write(KeyGroups keys, StagedFile file) throws IOException {
-        CRC32C checksum = new CRC32C();
+        CRC32 checksum = new CRC32();
         OutputStream out = new CheckedOutputStream(file, checksum);
         keys.visit(() -> new KeyGroups.Visitor() {
             private final Bytes bytes = new Bytes();
@@ -50,7 +50,7 @@ final class KeysFile {
 
     /** Adds the wanted keys as entries with the given number and no payload. */
     static void read(Path file, Predicate<Bytes> wanted, long number, KeyGroups into) throws IOException {
-        CRC32C checksum = new CRC32C();
+        CRC32 checksum = new CRC32();
         Entries entries = new Entries();
         Bytes key = new Bytes();
         byte[] word = new byte[4];

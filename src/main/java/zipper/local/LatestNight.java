@@ -25,7 +25,6 @@ final class LatestNight implements Rewrite.Editor {
     private final boolean skipsEqualRows;
     private final int columns;
     private final Entry entry;
-    private final Bytes key = new Bytes();
 
     // The chunk's open rows that may be listed: their keys and values, packed one after another.
     private final Bytes packed = new Bytes();
@@ -61,10 +60,10 @@ final class LatestNight implements Rewrite.Editor {
         }
         packed.clear();
         count = 0;
-        for (int record = 0; record < chunk.count(); record++) {
-            if (everyKey || mayBeListed(row, record)) {
-                packIfOpen(row, record);
-            }
+        for (int record = next(row, 0, chunk.count());
+                record < chunk.count();
+                record = next(row, record + 1, chunk.count())) {
+            packIfOpen(row, record);
         }
         listed.prefetch(hashes, count);
         for (int i = 0; i < count; i++) {
@@ -72,11 +71,15 @@ final class LatestNight implements Rewrite.Editor {
         }
     }
 
-    private boolean mayBeListed(TableRow row, int record) {
-        row.moveToKey(record);
-        key.truncate(0);
-        row.packKey(key);
-        return listed.mayHave(key.hash(0, key.size()));
+    /** The first record from here on that the night may speak for, or {@code end}. */
+    private int next(TableRow row, int from, int end) {
+        for (int record = from; record < end && !everyKey; record++) {
+            row.moveToKey(record);
+            if (listed.mayHave(row.keyHash())) {
+                return record;
+            }
+        }
+        return everyKey ? from : end;
     }
 
     private void packIfOpen(TableRow row, int record) {

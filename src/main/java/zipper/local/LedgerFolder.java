@@ -27,6 +27,7 @@ import zipper.ledger.LedgerFormat;
  */
 final class LedgerFolder {
     private static final String KEPT_TABLE = "table-";
+    private static final String TRASH = "trash-";
 
     private final Path table;
     private final Path folder;
@@ -120,8 +121,10 @@ final class LedgerFolder {
                     || name.startsWith("keys-")
                     || name.startsWith(KEPT_TABLE)
                     || name.startsWith(Scratch.PREFIX);
-            if (ours && !needed.contains(name)) {
+            if (name.startsWith(TRASH)) {
                 disk.delete(file);
+            } else if (ours && !needed.contains(name)) {
+                disk.discard(file, folder.resolve(TRASH + System.nanoTime()));
             }
         }
     }
@@ -189,7 +192,7 @@ final class LedgerFolder {
      */
     void commit(Fingerprint old, Ledger next) throws IOException {
         try (StagedFile file = stage(nextLedger)) {
-            file.write(LedgerFormat.write(next));
+            LedgerFormat.write(next, file);
             file.force();
         }
         Fingerprint content = next.current().table();

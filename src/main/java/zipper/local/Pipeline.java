@@ -15,7 +15,7 @@ import zipper.text.RecordCutter;
  */
 final class Pipeline<T> {
     /** Taking and delivering are serial, so more threads than this only wait. */
-    private static final int THREADS = Math.min(Runtime.getRuntime().availableProcessors() + 1, 6);
+    private static final int THREADS = Math.min(Runtime.getRuntime().availableProcessors(), 4);
 
     /** Called by one thread at a time. */
     interface Source<T> {

@@ -55,15 +55,16 @@ final class Rewrite implements Closeable {
         }
 
         void add(Row fields) {
-            byte[] line = printer.print(fields);
+            int start = lines.size();
+            printer.print(fields, lines);
             // Half the table's allowance is left for an end and a status that grow later.
-            if (line.length > (RecordCutter.LONGEST_RECORD + TableFile.LONGEST_RECORD) / 2) {
+            if (lines.size() - start > (RecordCutter.LONGEST_RECORD + TableFile.LONGEST_RECORD) / 2) {
                 throw Failure.refused(
                         "the row of key " + layout.describe(fields.select(layout.key()))
                                 + " would be longer than 16 MiB, which is the limit.",
                         "Shorten its values.");
             }
-            lines.add(line);
+
             lines.add(lineEnding);
         }
 
@@ -133,7 +134,7 @@ final class Rewrite implements Closeable {
         if (end > 0) {
             header.add((byte) dialect.delimiter());
         }
-        header.add(new Printer(dialect).print(new Row(added.toArray(new String[0]))));
+        new Printer(dialect).print(new Row(added.toArray(new String[0])), header);
         header.add(lineEnding);
         if (header.size() >= Heading.SEARCHED_BYTES) {
             throw Failure.refused(

@@ -60,7 +60,7 @@ final class Selection implements Pipeline.Worker<Chunk> {
                 if (fields.isQuoted(column)
                         || fields.contains(column, '"')
                         || (!alreadyCsv && fields.contains(column, ','))) {
-                    lines.add(printer.print(new Row(fields.text(column))));
+                    lines.add(printer.bytesOf(fields.text(column)));
                 } else {
                     lines.add(chunk.bytes(), fields.start(column), fields.end(column));
                 }

@@ -5,18 +5,18 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.zip.CRC32C;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import zipper.ledger.Fingerprint;
 
 /** A file being written for a commit. It sums its bytes, and has the disk take them while more are being made. */
 final class StagedFile extends OutputStream {
-    private static final long FLUSH_EVERY = 32 << 20;
+    private static final long FLUSH_EVERY = 8 << 20;
 
     private final FileChannel channel;
     private final @Nullable Path path;
     private final Disk disk;
-    private final CRC32C checksum = new CRC32C();
+    private final CRC32 checksum = new CRC32();
     private long size;
     private long flushedAt;
     private byte lastByte;

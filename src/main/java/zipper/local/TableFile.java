@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
 import java.util.function.Supplier;
-import java.util.zip.CRC32C;
+import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ final class TableFile implements Closeable {
         return new Dialect(settings.format(), settings.delimiter());
     }
 
-    static Fingerprint fingerprint(long size, CRC32C checksum) {
+    static Fingerprint fingerprint(long size, CRC32 checksum) {
         return new Fingerprint(size, HexFormat.of().toHexDigits((int) checksum.getValue()), "");
     }
 
@@ -126,7 +126,7 @@ final class TableFile implements Closeable {
     /** Hands every row to the workers, and learns the fingerprint on the way. */
     void scan(Supplier<? extends Pipeline.Worker<Chunk>> workers) throws IOException {
         Head start = head();
-        CRC32C checksum = new CRC32C();
+        CRC32 checksum = new CRC32();
         try (InputStream in = new CheckedInputStream(watched(), checksum)) {
             in.readNBytes(start.bytes().size());
             RecordCutter.Source source = new RecordCutter.Source(settings.name(), Failure.Kind.UNSOUND, LONGEST_RECORD);
@@ -140,7 +140,7 @@ final class TableFile implements Closeable {
             return Fingerprint.NO_TABLE;
         }
         if (fingerprint == null) {
-            CRC32C checksum = new CRC32C();
+            CRC32 checksum = new CRC32();
             byte[] buffer = new byte[Chunk.USUAL_SIZE];
             try (InputStream in = watched()) {
                 for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {

@@ -25,6 +25,7 @@ final class TableRow {
     private final int firstBookkeeping;
     private final DayCache starts;
     private final DayCache ends;
+    private final Bytes packedKey = new Bytes();
     private Chunk chunk = new Chunk();
     private int record;
 
@@ -123,6 +124,10 @@ final class TableRow {
 
     Row key() {
         return fields.values(key);
+    }
+
+    long keyHash() {
+        return fields.hash(key, packedKey);
     }
 
     void packKey(Bytes into) {

@@ -51,7 +51,8 @@ public final class Dates {
     }
 
     public static boolean isAfterTomorrow(int day) {
-        // Today in UTC is at most tomorrow anywhere, so past days need not wait for the time zones to load.
-        return day > Days.of(LocalDate.now(ZoneOffset.UTC)) && day > today() + 1;
+        // No zone is more than a day from UTC, so most answers need not wait for the time zones to load.
+        int utc = Days.of(LocalDate.now(ZoneOffset.UTC));
+        return day > utc + 2 || (day > utc && day > today() + 1);
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * uses. Packed values are equal exactly when their bytes are, however the files quoted them.
  */
 public final class Bytes {
-    private static final byte END_OF_VALUE = (byte) 0xFF;
+    static final byte END_OF_VALUE = (byte) 0xFF;
     private static final byte NULL = (byte) 0xFE;
     private static final int MOST_KEPT = 4 << 20;
 
@@ -121,7 +121,7 @@ public final class Bytes {
     }
 
     public long hash(int from, int to) {
-        return Words.hash(array, from, to);
+        return Words.hash(array, from, to - 1, array[to - 1]);
     }
 
     public void truncate(int newSize) {

@@ -8,6 +8,7 @@ import zipper.history.Row;
 
 /** Tuned: finds the fields of one record at a time, and decodes only those asked for. One thread uses one. */
 public final class Fields {
+    private static final long QUOTES = Words.repeat('"');
     private static final byte PLAIN = 0;
     private static final byte QUOTED = 1;
     private static final byte QUOTED_WITH_QUOTES = 2;
@@ -61,10 +62,10 @@ public final class Fields {
 
     private int readQuoted(byte[] source, int slot, int from, int end) {
         quoting[slot] = QUOTED;
-        int close = Words.indexOf(source, from, end, RecordCutter.QUOTES);
+        int close = Words.indexOf(source, from, end, QUOTES);
         while (close + 1 < end && source[close + 1] == '"') {
             quoting[slot] = QUOTED_WITH_QUOTES;
-            close = Words.indexOf(source, close + 2, end, RecordCutter.QUOTES);
+            close = Words.indexOf(source, close + 2, end, QUOTES);
         }
         starts[slot] = from;
         ends[slot] = close;
@@ -173,6 +174,17 @@ public final class Fields {
         } else {
             into.pack(bytes, starts[field], ends[field]);
         }
+    }
+
+    /** The hash that these fields would have once packed. The usual key, one plain field, needs no packing for it. */
+    public long hash(int[] fields, Bytes scratch) {
+        int only = fields[0];
+        if (fields.length == 1 && !isNull(only) && quoting[only] != QUOTED_WITH_QUOTES) {
+            return Words.hash(bytes, starts[only], ends[only], Bytes.END_OF_VALUE);
+        }
+        scratch.clear();
+        pack(fields, scratch);
+        return scratch.hash(0, scratch.size());
     }
 
     public void pack(int[] fields, Bytes into) {

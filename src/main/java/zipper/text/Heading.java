@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -126,7 +127,7 @@ public record Heading(Dialect dialect, List<String> names, int end, int line, in
 
     /** The line of the first byte up to the header's end that is not UTF-8, or 0. */
     public int firstInvalidLine(byte[] head) {
-        int index = Utf8.firstInvalid(head, end);
+        int index = Utf8.firstInvalid(Arrays.copyOf(head, end + Words.SLACK), end);
         return index < 0 ? 0 : RecordCutter.lineBreaks(head, 0, index) + 1;
     }
 }

@@ -12,9 +12,6 @@ import zipper.diagnostics.Failure;
 public final class RecordCutter {
     public static final int LONGEST_RECORD = 16 << 20;
 
-    private static final long LINE_FEEDS = Words.repeat('\n');
-    private static final long RETURNS = Words.repeat('\r');
-    static final long QUOTES = Words.repeat('"');
     private static final int INCOMPLETE = -1;
 
     /** What to call the stream in an error, and how such an error counts. */
@@ -24,6 +21,8 @@ public final class RecordCutter {
     private final Source source;
     private final byte delimiter;
     private final boolean quotes;
+    private final long flip;
+    private final long bound;
     private final int chunkSize;
     private final Bytes carried = new Bytes();
     private boolean ended;
@@ -35,6 +34,10 @@ public final class RecordCutter {
         this.source = source;
         this.delimiter = (byte) dialect.delimiter();
         this.quotes = dialect.quotes();
+        // One comparison finds every byte of interest: with these bits flipped, each is below the bound. For CSV
+        // that is the quote and all control characters; for Hive text, 0x0A and 0x0C to 0x0F.
+        this.flip = Words.repeat(quotes ? 0x02 : 0x0E);
+        this.bound = Words.repeat(quotes ? 0x21 : 0x05);
         this.chunkSize = chunkSize;
         this.nextLine = firstLine;
     }
@@ -102,38 +105,31 @@ public final class RecordCutter {
     }
 
     private int recordEnd(byte[] bytes, int start, int limit, int line) {
-        long quotePattern = quotes ? QUOTES : LINE_FEEDS;
-        int i = start;
-        while (true) {
-            i = nextOf(bytes, i, quotePattern);
-            if (bytes[i] != '"') {
-                return i;
-            }
+        int i = nextOfInterest(bytes, start);
+        while (bytes[i] != '\n' && bytes[i] != '\r') {
             // A quote inside an unquoted field is plain text.
-            i = i == start || bytes[i - 1] == delimiter ? afterQuoted(bytes, i + 1, limit, line) : i + 1;
+            boolean opens = bytes[i] == '"' && (i == start || bytes[i - 1] == delimiter);
+            i = opens ? afterQuoted(bytes, i + 1, limit, line) : i + 1;
             if (i == INCOMPLETE) {
                 return INCOMPLETE;
             }
+            i = nextOfInterest(bytes, i);
         }
+        return i;
     }
 
-    /** The index of the next line break or quote. */
-    private static int nextOf(byte[] bytes, int from, long quotePattern) {
+    private int nextOfInterest(byte[] bytes, int from) {
         int i = from;
-        while (true) {
-            long word = Words.at(bytes, i);
-            long found =
-                    Words.matches(word, LINE_FEEDS) | Words.matches(word, RETURNS) | Words.matches(word, quotePattern);
-            if (found != 0) {
-                return i + Words.firstMatch(found);
-            }
+        long found;
+        while ((found = Words.below(Words.at(bytes, i) ^ flip, bound)) == 0) {
             i += 8;
         }
+        return i + Words.firstMatch(found);
     }
 
     /** Skips a quoted field's text, its closing quote, and the white space that Commons CSV allows after it. */
     private int afterQuoted(byte[] bytes, int from, int limit, int line) {
-        int i = nextOf(bytes, from, QUOTES);
+        int i = nextOfInterest(bytes, from);
         while (bytes[i] != '"' || bytes[i + 1] == '"') {
             if (i == limit) {
                 if (ended) {
@@ -145,7 +141,7 @@ public final class RecordCutter {
                 return INCOMPLETE;
             }
             lines += bytes[i] == '\r' || (bytes[i] == '\n' && bytes[i - 1] != '\r') ? 1 : 0;
-            i = nextOf(bytes, bytes[i] == '"' ? i + 2 : i + 1, QUOTES);
+            i = nextOfInterest(bytes, bytes[i] == '"' ? i + 2 : i + 1);
         }
         for (i++; bytes[i] != delimiter && bytes[i] != '\n' && bytes[i] != '\r'; i++) {
             if (!Character.isWhitespace(bytes[i])) {

@@ -7,8 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
@@ -28,17 +26,39 @@ public final class Utf8 {
                 : 0;
     }
 
-    /** The index of the first byte that is not UTF-8, or -1. */
+    /**
+     * Tuned: the index of the first byte that starts no UTF-8 character, or -1. It skips ASCII by the word, and so is
+     * several times as quick as the JDK's decoder, to which a test holds it. The array must have {@link Words#SLACK}.
+     */
     static int firstInvalid(byte[] bytes, int size) {
-        CharsetDecoder decoder = UTF_8.newDecoder();
-        ByteBuffer in = ByteBuffer.wrap(bytes, 0, size);
-        CharBuffer out = CharBuffer.allocate(2048);
-        while (in.hasRemaining()) {
-            if (decoder.decode(in, out.clear(), true).isError()) {
-                return in.position();
+        int i = 0;
+        while (i < size) {
+            long beyond = Words.beyondAscii(Words.at(bytes, i));
+            if (beyond == 0) {
+                i += 8;
+                continue;
+            }
+            for (i += Words.firstMatch(beyond); i < size && bytes[i] < 0; ) {
+                int length = lengthOf(Integer.reverseBytes((int) Words.at(bytes, i)));
+                if (length == 0 || i + length > size) {
+                    return i;
+                }
+                i += length;
             }
         }
         return -1;
+    }
+
+    /** The length of the character that four bytes start with; 0 if it is malformed, overlong or a surrogate. */
+    private static int lengthOf(int bytes) {
+        int firstTwo = bytes >>> 16;
+        if ((bytes & 0xF0C0C000) == 0xE0808000) {
+            return firstTwo >= 0xE0A0 && (firstTwo < 0xEDA0 || firstTwo > 0xEDBF) ? 3 : 0;
+        }
+        if ((bytes & 0xE0C00000) == 0xC0800000) {
+            return firstTwo >= 0xC280 ? 2 : 0;
+        }
+        return (bytes & 0xF8C0C0C0) == 0xF0808080 && firstTwo >= 0xF090 && firstTwo <= 0xF48F ? 4 : 0;
     }
 
     /**

@@ -31,10 +31,14 @@ public final class Words {
         return ONES * value;
     }
 
-    /** Nonzero if the word has the pattern's byte. The lowest bit set marks the first; higher ones mean nothing. */
-    static long matches(long word, long pattern) {
-        long difference = word ^ pattern;
-        return (difference - ONES) & ~difference & HIGH_BITS;
+    /** Nonzero if a byte of the word is below the bound's. The lowest bit set marks the first; others mean nothing. */
+    static long below(long word, long bound) {
+        return (word - bound) & ~word & HIGH_BITS;
+    }
+
+    /** As {@link #below}, for a byte that is not ASCII. */
+    static long beyondAscii(long word) {
+        return word & HIGH_BITS;
     }
 
     static int firstMatch(long matches) {
@@ -45,7 +49,7 @@ public final class Words {
     static int indexOf(byte[] bytes, int from, int to, long pattern) {
         int i = from;
         long found;
-        while ((found = matches(at(bytes, i), pattern)) == 0) {
+        while ((found = below(at(bytes, i) ^ pattern, ONES)) == 0) {
             i += 8;
             if (i >= to) {
                 return to;
@@ -54,15 +58,18 @@ public final class Words {
         return Math.min(i + firstMatch(found), to);
     }
 
-    public static long hash(byte[] bytes, int from, int to) {
-        long hash = to - from;
+    /** The hash of the bytes {@code [from, to)} followed by {@code last}. */
+    static long hash(byte[] bytes, int from, int to, byte last) {
+        long hash = 0;
         int i = from;
-        do {
-            hash = (hash ^ first(bytes, i, to - i)) * 0x9E3779B97F4A7C15L;
-            hash ^= hash >>> 32;
-            i += 8;
-        } while (i < to);
-        hash *= 0xD6E8FEB86659FD93L;
-        return hash ^ (hash >>> 32);
+        for (; to - i >= 8; i += 8) {
+            hash = mix(hash ^ at(bytes, i));
+        }
+        return mix(mix(hash ^ first(bytes, i, to - i) ^ (last & 0xFFL) << ((to - i) << 3)));
+    }
+
+    private static long mix(long word) {
+        long product = word * 0x9E3779B97F4A7C15L;
+        return product ^ (product >>> 32);
     }
 }
