@@ -174,6 +174,10 @@
                 <relocation>
                   <pattern>org.apache.commons</pattern>
                   <shadedPattern>zipper.shaded.commons</shadedPattern>
+                  <excludes>
+                    <!-- Only the Spark engine uses it, and takes Spark's. -->
+                    <exclude>org.apache.commons.lang3.**</exclude>
+                  </excludes>
                 </relocation>
                 <relocation>
                   <pattern>com.google.gson</pattern>

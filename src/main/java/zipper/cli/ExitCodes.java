@@ -72,6 +72,6 @@ final class ExitCodes {
                     "could not read or write: " + io.getMessage() + cause + ".",
                     "Check the path, the permissions and the free space, and run the command again.");
         }
-        return null;
+        return SparkSubmit.explain(thrown);
     }
 }

@@ -24,7 +24,7 @@ import zipper.settings.Given;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.settings.SettingsFile;
-
+import zipper.spark.SparkEngine;
 
 /** What a command works with: its flags, the settings, the engine, and where its output goes. */
 final class Invocation {
@@ -93,7 +93,7 @@ final class Invocation {
     }
 
     private Engine engine() throws IOException {
-        return localEngine(settings());
+        return settings().spark() == null ? localEngine(settings()) : SparkEngine.start(settings());
     }
 
     Access access(boolean mayCreate) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,10 +43,15 @@ public final class Main {
                 surroundings.print(command == null ? Help.overview() : Help.of(command));
             } else {
                 Invocation invocation = new Invocation(flags, surroundings);
+                if (command.usesEngine() && invocation.settings().spark() != null && !SparkSubmit.isInside()) {
+                    return SparkSubmit.run(
+                            invocation.settings(), args, flags.isOn("--verbose"), surroundings.variables());
+                }
+                SparkSubmit.dieWithParent(surroundings.variables());
                 command.run(invocation);
             }
             return 0;
-        } catch (IOException | RuntimeException | OutOfMemoryError thrown) {
+        } catch (Exception | OutOfMemoryError thrown) {
             return ExitCodes.report(thrown, surroundings.err());
         }
     }

@@ -41,6 +41,15 @@ public final class Questions {
         this.state = acceptance.recorded();
         this.name = settings.table().name();
         acceptance.requireTable();
+        try {
+            table.layout();
+        } catch (Failure misfit) {
+            // The settings are the ledger's, so it may be the header that was changed.
+            if (state != null) {
+                acceptance.requireMatch(state.table());
+            }
+            throw misfit;
+        }
     }
 
     public Layout layout() throws IOException {

@@ -116,8 +116,8 @@ public final class Night implements Serializable {
         if (after.sameAs(before)) {
             return before;
         }
-        tally.countEdit(
-                after.versions().size() - before.versions().size(), after.openVersions() - before.openVersions());
+        tally.countEdits(
+                1, after.versions().size() - before.versions().size(), after.openVersions() - before.openVersions());
         return after;
     }
 

@@ -74,11 +74,11 @@ public final class Tally implements Serializable {
         unchanged++;
     }
 
-    /** Counts one edit to the table, by how many rows and open rows it gains. */
-    public void countEdit(int rows, int open) {
-        edited++;
-        rowGrowth += rows;
-        openGrowth += open;
+    /** Counts edits to the table, each of which gains it so many rows and open rows. */
+    public void countEdits(long edits, int rows, int open) {
+        edited += edits;
+        rowGrowth += edits * rows;
+        openGrowth += edits * open;
     }
 
     public void add(Tally other) {

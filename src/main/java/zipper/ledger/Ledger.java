@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
 import zipper.history.Load;
 
 /**
@@ -30,6 +31,24 @@ public record Ledger(
     /** The ledger after {@code undo} or {@code redo}. */
     public Ledger swapped() {
         return new Ledger(serial + 1, requireNonNull(spare), current, !undone);
+    }
+
+    public static Failure lostKeys(String place) {
+        return Failure.unsound(
+                place + " is missing or damaged; it lists the keys of that day's load.",
+                "Restore it from a backup, or roll back to before that day and load again.");
+    }
+
+    public static Failure lostSpare(String place) {
+        return Failure.unsound(
+                place + ", the other generation of the table, is missing or was changed.",
+                "Use `zipper rollback` or `zipper revert` instead.");
+    }
+
+    public static Failure changedDuringRun(String table) {
+        return Failure.unsound(
+                table + " was changed outside zipper during this run.",
+                "Find what else writes to it, and run `zipper repair`.");
     }
 
     /** The names of the stored keys that either generation needs. */

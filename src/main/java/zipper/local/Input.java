@@ -94,7 +94,7 @@ final class Input implements Closeable {
             String objection = dialect.objectionTo(row.values().get(i));
             if (objection != null) {
                 throw Failure.refused(
-                                "the value of " + columns.get(i) + " " + objection + ", which Hive text cannot hold.",
+                                "the value of " + columns.get(i) + " " + objection + ".",
                                 "Correct the value, or keep the table as csv. If it stands for NULL, set input-null.")
                         .at(place(row));
             }

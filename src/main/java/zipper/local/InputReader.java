@@ -73,7 +73,7 @@ final class InputReader {
                 settings.input().format() == Format.CSV
                         ? "Correct the input: a value with the delimiter or a line break in it needs quotes."
                         : "Check input-delimiter and input-columns. Hive text cannot hold its delimiter or a line break in a value.");
-        keyless.refuseAny(Failure.Kind.REFUSED, "rows have an empty key", "Give every row a key, or leave it out.");
+        InputRules.refuseKeyless(keyless);
     }
 
     private void read(InputPart part, int number, @Nullable InputColumns mapping) throws IOException {

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
-import zipper.diagnostics.Failure;
+import zipper.ledger.Ledger;
 import zipper.text.Bytes;
 import zipper.text.Chunk;
 
@@ -58,7 +58,7 @@ final class KeysFile {
                 new CheckedInputStream(new BufferedInputStream(Files.newInputStream(file), 64 << 10), checksum))) {
             for (int length = readInt(in, word); length != END; length = readInt(in, word)) {
                 if (length < 0 || length > TableFile.LONGEST_RECORD) {
-                    throw damaged(file);
+                    throw Ledger.lostKeys(file.toString());
                 }
                 key.clear();
                 key.extend(length);
@@ -75,10 +75,10 @@ final class KeysFile {
             }
             int expected = (int) checksum.getValue();
             if (readInt(in, word) != expected) {
-                throw damaged(file);
+                throw Ledger.lostKeys(file.toString());
             }
         } catch (NoSuchFileException | EOFException lost) {
-            throw damaged(file);
+            throw Ledger.lostKeys(file.toString());
         }
         into.add(entries);
     }
@@ -87,11 +87,5 @@ final class KeysFile {
     private static int readInt(DataInputStream in, byte[] word) throws IOException {
         in.readFully(word);
         return ByteBuffer.wrap(word).getInt();
-    }
-
-    private static Failure damaged(Path file) {
-        return Failure.unsound(
-                file + " is missing or damaged; it lists the keys of that day's load.",
-                "Restore it from a backup, or roll back to before that day and load again.");
     }
 }

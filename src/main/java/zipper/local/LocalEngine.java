@@ -2,7 +2,6 @@ package zipper.local;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -88,7 +87,7 @@ public final class LocalEngine implements Engine {
         LocalTable table = null;
         try {
             if (lock != null) {
-                access.await(settings.table().name(), () -> tryLock(lock));
+                access.await(settings.table().name(), () -> Access.tryLock(lock));
             }
             List<Object> stamp = LockedLocalTable.stamp(path);
             table = open();
@@ -100,14 +99,6 @@ public final class LocalEngine implements Engine {
         } catch (IOException | RuntimeException failure) {
             IOUtils.closeQuietly(table, lock);
             throw failure;
-        }
-    }
-
-    private static boolean tryLock(FileChannel lock) throws IOException {
-        try {
-            return lock.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisProcess) {
-            return false;
         }
     }
 

@@ -9,11 +9,11 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.engine.LockedTable;
 import zipper.engine.Staged;
@@ -71,7 +71,7 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
 
     @Override
     public NavigableSet<Integer> inputDays(int first, int last) throws IOException {
-        return InputFiles.days(settings.input()).subSet(first, true, last, true);
+        return new TreeSet<>(InputFiles.days(settings.input()).subSet(first, true, last, true));
     }
 
     @Override
@@ -164,9 +164,7 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
     public void stageSpare(Fingerprint spare) throws IOException {
         try (TableFile kept = TableFile.open(folder.keptTable(spare), settings.table(), scratch.host())) {
             if (!kept.fingerprint().equals(spare)) {
-                throw Failure.unsound(
-                        folder.keptTable(spare) + ", the other generation of the table, is missing or was changed.",
-                        "Use `zipper rollback` or `zipper revert` instead.");
+                throw Ledger.lostSpare(folder.keptTable(spare).toString());
             }
         }
         beginChange();
@@ -197,9 +195,7 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
                 staged.force();
             }
             if (!stamp.equals(stamp(scratch.table()))) {
-                throw Failure.unsound(
-                        settings.table().name() + " was changed outside zipper during this run.",
-                        "Find what else writes to it, and run `zipper repair`.");
+                throw Ledger.changedDuringRun(settings.table().name());
             }
             Log.detail("staged; committing");
             folder.commit(old, next);

@@ -27,10 +27,10 @@ final class RollbackEditor implements Rewrite.Editor {
             }
             if (rollback.removes(row.from())) {
                 copy.drop(record);
-                tally.countEdit(-1, until == FOREVER ? -1 : 0);
+                tally.countEdits(1, -1, until == FOREVER ? -1 : 0);
             } else if (rollback.reopens(until)) {
                 copy.setEnd(row, FOREVER);
-                tally.countEdit(0, 1);
+                tally.countEdits(1, 0, 1);
             }
         }
     }

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.history.Days;
@@ -50,6 +51,13 @@ public final class InputColumns implements Serializable {
 
     public int rankSource() {
         return rankSource;
+    }
+
+    /** Whether {@link #read} looks at this field. */
+    public boolean reads(int source) {
+        return source == deleteSource
+                || source == rankSource
+                || IntStream.of(sources).anyMatch(used -> used == source);
     }
 
     /** Whether {@link #clean} can do more than turn the NULL marker into NULL. */

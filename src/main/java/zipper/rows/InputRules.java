@@ -3,6 +3,7 @@ package zipper.rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.history.Mode;
@@ -189,6 +190,10 @@ public final class InputRules {
         if (rules.deleteColumn() != null && !plainSnapshot) {
             input.require(Setting.DELETE_WHEN, rules.deleteColumn(), "the input");
         }
+    }
+
+    public static void refuseKeyless(Examples rows) {
+        rows.refuseAny(Failure.Kind.REFUSED, "rows have an empty key", "Give every row a key, or leave it out.");
     }
 
     /** Throws if the table has a column that the settings say is never stored. */

@@ -22,14 +22,19 @@ public record Dialect(Format format, char delimiter) {
 
     /** Why a value cannot be written in this dialect, or null if it can. */
     public @Nullable String objectionTo(@Nullable String value) {
-        if (value == null || format == Format.CSV) {
+        return format == Format.CSV ? null : objectionOfHiveText(value, delimiter, HIVE_NULL);
+    }
+
+    public static @Nullable String objectionOfHiveText(@Nullable String value, char delimiter, String nullMarker) {
+        if (value == null) {
             return null;
         }
         if (value.indexOf('\n') >= 0 || value.indexOf('\r') >= 0) {
-            return "has a line break";
+            return "has a line break, which Hive text cannot hold";
         }
-        return value.indexOf(delimiter) >= 0
-                ? "has the table's delimiter"
-                : value.equals(HIVE_NULL) ? "is the text \\N" : null;
+        if (value.indexOf(delimiter) >= 0) {
+            return "has the table's delimiter, which Hive text cannot hold";
+        }
+        return value.equals(nullMarker) ? "is the table's NULL marker, so Hive text cannot hold it as text" : null;
     }
 }

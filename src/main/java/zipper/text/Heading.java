@@ -41,8 +41,8 @@ public record Heading(Dialect dialect, List<String> names, int end, int line, in
         for (int tried = 0; tried < SEARCHED_LINES; tried++) {
             start = afterLineBreaks(head, start);
             Heading found = null;
-            for (char delimiter : delimiters.toCharArray()) {
-                Heading heading = read(head, text, start, new Dialect(Format.CSV, delimiter));
+            for (int i = 0; i < delimiters.length(); i++) {
+                Heading heading = read(head, text, start, new Dialect(Format.CSV, delimiters.charAt(i)));
                 found = heading != null && isHeader.test(heading.names) ? wider(found, heading) : found;
                 likeliest = heading != null && !String.join("", heading.names).isBlank()
                         ? wider(likeliest, heading)

@@ -1,0 +1,96 @@
+package zipper.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.settings.Settings;
+
+/** Hands a run to {@code spark-submit}, which starts this same jar with the same arguments inside Spark. */
+final class SparkSubmit {
+    private static final String PARENT = "ZIPPER_PARENT";
+
+    private SparkSubmit() {}
+
+    static boolean isInside() {
+        return SparkSubmit.class.getClassLoader().getResource("org/apache/spark/sql/SparkSession.class") != null;
+    }
+
+    /** Inside Spark: a scheduler that kills the process that it started must end the work too. */
+    static void dieWithParent(Map<String, String> variables) {
+        String parent = variables.get(PARENT);
+        if (parent != null) {
+            CompletableFuture<?> gone = ProcessHandle.of(Long.parseLong(parent))
+                    .<CompletableFuture<?>>map(ProcessHandle::onExit)
+                    .orElse(CompletableFuture.completedFuture(parent));
+            var unused = gone.thenRun(() -> Runtime.getRuntime().halt(ExitCodes.of(Failure.Kind.MACHINE)));
+        }
+    }
+
+    /** What an exception that Spark or Hadoop threw comes down to; null if it is none of theirs. */
+    static @Nullable Failure explain(Throwable thrown) {
+        if (!thrown.getClass().getName().matches("org\\.apache\\.(spark|hadoop)\\..*")) {
+            return null;
+        }
+        Throwable cause = thrown;
+        while (cause.getCause() != null && !(cause instanceof Failure)) {
+            cause = cause.getCause();
+        }
+        return cause instanceof Failure failure
+                ? failure
+                : new Failure(
+                        Failure.Kind.MACHINE,
+                        "Spark failed: " + cause.toString().lines().findFirst().orElse(""),
+                        "Run the command again; with -v it shows Spark's log.");
+    }
+
+    static int run(Settings settings, List<String> args, boolean verbose, Map<String, String> variables)
+            throws IOException {
+        List<String> command = new ArrayList<>(List.of(find(variables).toString()));
+        command.addAll(requireNonNull(settings.spark()).arguments());
+        command.addAll(List.of("--class", Main.class.getName(), System.getProperty("java.class.path")));
+        command.addAll(args);
+        Log.detail("running " + String.join(" ", command));
+        ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+        builder.environment().put(PARENT, Long.toString(ProcessHandle.current().pid()));
+        if (!verbose) {
+            // The user's own options come later, and so win.
+            String quiet =
+                    "-Dlog4j2.configurationFile=" + SparkSubmit.class.getResource("/zipper/quiet-spark.properties");
+            builder.environment().merge("SPARK_SUBMIT_OPTS", quiet, (given, ours) -> ours + " " + given);
+        }
+        Process spark = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(spark::destroy));
+        int code = spark.onExit().join().exitValue();
+        // Any other code is Spark's own, or a signal's.
+        return code <= ExitCodes.of(Failure.Kind.LOCKED) ? code : ExitCodes.of(Failure.Kind.MACHINE);
+    }
+
+    private static Path find(Map<String, String> variables) {
+        String home = variables.getOrDefault("SPARK_HOME", "");
+        Stream<Path> folders = home.isEmpty()
+                ? Stream.of(variables.getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                        .filter(folder -> !folder.isEmpty())
+                        .map(Path::of)
+                : Stream.of(Path.of(home, "bin"));
+        return folders.map(folder -> folder.resolve("spark-submit"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseThrow(() -> Failure.usage(
+                        "engine is spark, but there is no spark-submit "
+                                + (home.isEmpty()
+                                        ? "on PATH, and SPARK_HOME is not set."
+                                        : "in " + home + "/bin (SPARK_HOME)."),
+                        "Set SPARK_HOME to an installation of Spark 3.5 or 4."));
+    }
+}

@@ -1,0 +1,188 @@
+package zipper.spark;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.text.Dialect;
+
+/** A table in the catalog, and all the SQL that zipper sends. Every name and path in it is quoted. */
+final class CatalogTable {
+    private static final Pattern NAME_PART = Pattern.compile("`((?:[^`]|``)+)`|([^.]+)");
+    private static final String TEXT_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
+
+    private final SparkSession spark;
+    private final String name;
+    private final List<String> parts;
+    private final List<String> partitionColumns = new ArrayList<>();
+    private final Map<String, String> details = new HashMap<>();
+
+    CatalogTable(SparkSession spark, String name) {
+        this.spark = spark;
+        this.name = name;
+        this.parts = NAME_PART
+                .matcher(name)
+                .results()
+                .map(part ->
+                        part.group(1) == null ? part.group(2) : part.group(1).replace("``", "`"))
+                .toList();
+    }
+
+    SparkSession spark() {
+        return spark;
+    }
+
+    private static String quoted(List<String> parts) {
+        return parts.stream().map(part -> "`" + part.replace("`", "``") + "`").collect(Collectors.joining("."));
+    }
+
+    private static String literal(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
+    }
+
+    boolean exists() {
+        return !parts.isEmpty() && spark.catalog().tableExists(quoted(parts));
+    }
+
+    /** The rows at the table's present location; they stay the same if it is moved later. */
+    Dataset<org.apache.spark.sql.Row> rows() {
+        spark.catalog().refreshTable(quoted(parts));
+        return spark.table(quoted(parts));
+    }
+
+    /** Asks the catalog again. */
+    void describe() {
+        partitionColumns.clear();
+        details.clear();
+        String section = "";
+        for (var line : spark.sql("DESCRIBE TABLE EXTENDED " + quoted(parts)).collectAsList()) {
+            String label = line.getString(0);
+            if (label.startsWith("# ")) {
+                section = label.equals("# col_name") ? section : label;
+            } else if (section.equals("# Partition Information") && !label.isEmpty()) {
+                partitionColumns.add(label);
+            } else if (section.startsWith("# Detailed")) {
+                details.put(label, line.getString(1));
+            }
+        }
+    }
+
+    private String detail(String label) {
+        return Objects.toString(details.get(label), "");
+    }
+
+    String location() {
+        return detail("Location");
+    }
+
+    boolean isManaged() {
+        return detail("Type").equals("MANAGED");
+    }
+
+    List<String> partitionColumns() {
+        return partitionColumns;
+    }
+
+    /** One row a partition, with a column {@code partition} such as {@code dt=2015-08-21/hour=3}. */
+    Dataset<org.apache.spark.sql.Row> partitions() {
+        return spark.sql("SHOW PARTITIONS " + quoted(parts));
+    }
+
+    private Map<String, String> properties() {
+        Map<String, String> properties = new TreeMap<>();
+        spark.sql("SHOW TBLPROPERTIES " + quoted(parts))
+                .collectAsList()
+                .forEach(row -> properties.put(row.getString(0), row.getString(1)));
+        return properties;
+    }
+
+    void requireSupported() {
+        describe();
+        String storage = (detail("Provider").equalsIgnoreCase("hive") ? detail("Serde Library") : detail("Provider"))
+                .toLowerCase(Locale.ROOT);
+        if (!partitionColumns.isEmpty()) {
+            throw Failure.usage(
+                    name + " is partitioned, and partitions do not follow a table to a new location.",
+                    "Keep the history in a table without partitions.");
+        }
+        if (!(isText() || storage.contains("orc") || storage.contains("parquet"))
+                || details.containsKey("Num Buckets")
+                || detail("Table Properties")
+                        .matches("(?is).*(transactional=true|skip\\.(header|footer)\\.line\\.count=[1-9]).*")) {
+            throw Failure.usage(
+                    name + " is not a plain table of Hive text, ORC or Parquet.",
+                    "Copy it into one that has no buckets, transactions or header lines.");
+        }
+    }
+
+    private boolean isText() {
+        return detail("Provider").equalsIgnoreCase("hive")
+                && detail("Serde Library").equals(TEXT_SERDE);
+    }
+
+    /** What a value must not be or contain, for a table of Hive text; null for ORC and Parquet, which hold anything. */
+    @Nullable
+    TextSyntax textSyntax() {
+        if (!isText()) {
+            return null;
+        }
+        Map<String, String> properties = properties();
+        String delimiter = property(properties, "field.delim", property(properties, "serialization.format", "1"));
+        // Hive reads a number here as a byte's code.
+        char separator = delimiter.matches("-?\\d{1,3}")
+                ? (char) (Integer.parseInt(delimiter) & 0xFF)
+                : (delimiter + "\001").charAt(0);
+        return new TextSyntax(
+                property(properties, "escape.delim", "").isEmpty() ? separator : '\n',
+                property(properties, "serialization.null.format", Dialect.HIVE_NULL));
+    }
+
+    /** The delimiter and the NULL marker of a text table. */
+    record TextSyntax(char delimiter, String nullMarker) implements Serializable {}
+
+    /** A table property, or else one of the SerDe's, which the catalog shows as {@code [a=1, b=2]}. */
+    private String property(Map<String, String> properties, String key, String fallback) {
+        Matcher stored = Pattern.compile("(?s)[\\[ ]" + Pattern.quote(key) + "=(.*?)(, [\\w.]+=|]$)")
+                .matcher(detail("Storage Properties"));
+        return properties.getOrDefault(key, stored.find() ? stored.group(1) : fallback);
+    }
+
+    /** Writes rows to a new location just as this table stores them, through an external twin that is then dropped. */
+    void writeLike(Dataset<org.apache.spark.sql.Row> rows, String location) {
+        List<String> twinParts = new ArrayList<>(parts);
+        twinParts.set(parts.size() - 1, parts.get(parts.size() - 1) + "__zipper_staging");
+        String twin = quoted(twinParts);
+        // LIKE leaves the properties behind, a custom NULL marker among them. With purge, the drop would take the
+        // files.
+        Map<String, String> properties = properties();
+        properties
+                .keySet()
+                .removeIf(key -> key.toLowerCase(Locale.ROOT).contains("purge") || key.equals("transient_lastDdlTime"));
+        String passedOn = properties.entrySet().stream()
+                .map(entry -> literal(entry.getKey()) + " = " + literal(entry.getValue()))
+                .collect(Collectors.joining(", "));
+        spark.sql("DROP TABLE IF EXISTS " + twin);
+        spark.sql("CREATE TABLE " + twin + " LIKE " + quoted(parts) + " LOCATION " + literal(location)
+                + (passedOn.isEmpty() ? "" : " TBLPROPERTIES (" + passedOn + ")"));
+        try {
+            rows.write().insertInto(twin);
+        } finally {
+            spark.sql("DROP TABLE IF EXISTS " + twin);
+        }
+    }
+
+    void moveTo(String location) {
+        spark.sql("ALTER TABLE " + quoted(parts) + " SET LOCATION " + literal(location));
+    }
+}

@@ -1,0 +1,114 @@
+package zipper.spark;
+
+import static org.apache.spark.sql.functions.col;
+
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way of grouping by key on Spark: entries are shuffled by their column {@code key}, and a {@link Work} sees
+ * each key's together. Its totals travel as one more row a partition; an accumulator would count a retried task twice.
+ *
+ * @param <T> the totals
+ */
+final class Grouping<T extends Serializable> implements AutoCloseable {
+    private static final String TOTALS = "totals";
+
+    /** Each task has its own. */
+    interface Work<T> {
+        void add(Row entry);
+
+        /** Ends a key. Each result is the fields of one row. */
+        List<@Nullable Object[]> finish(zipper.history.Row key);
+
+        T totals();
+    }
+
+    /** Makes a task's work, on its executor. */
+    interface Factory<T> extends Serializable {
+        Work<T> create();
+    }
+
+    private final Dataset<Row> outcome;
+
+    Grouping(Dataset<Row> entries, StructType results, Factory<T> factory) {
+        StructType schema = results.add(TOTALS, DataTypes.BinaryType);
+        int width = schema.size();
+        MapPartitionsFunction<Row, Row> function = sorted -> new Results<>(sorted, factory.create(), width);
+        this.outcome = entries.repartition(col("key"))
+                .sortWithinPartitions("key")
+                .mapPartitions(function, Encoders.row(schema))
+                .persist();
+    }
+
+    /** One for each partition. */
+    List<T> totals() {
+        return outcome.select(TOTALS).where(col(TOTALS).isNotNull()).collectAsList().stream()
+                .map(row -> SerializationUtils.<T>deserialize(row.<byte[]>getAs(0)))
+                .toList();
+    }
+
+    Dataset<Row> results() {
+        return outcome.where(col(TOTALS).isNull()).drop(TOTALS);
+    }
+
+    @Override
+    public void close() {
+        outcome.unpersist();
+    }
+
+    private static final class Results<T extends Serializable> implements Iterator<Row> {
+        private final Iterator<Row> sorted;
+        private final Work<T> work;
+        private final int width;
+        private final Deque<Row> ready = new ArrayDeque<>();
+        private zipper.history.@Nullable Row key;
+        private boolean ended;
+
+        Results(Iterator<Row> sorted, Work<T> work, int width) {
+            this.sorted = sorted;
+            this.work = work;
+            this.width = width;
+        }
+
+        @Override
+        public boolean hasNext() {
+            while (ready.isEmpty() && !ended) {
+                Row entry = sorted.hasNext() ? sorted.next() : null;
+                zipper.history.Row next = entry == null ? null : Frame.row(entry, "key");
+                if (key != null && !key.equals(next)) {
+                    work.finish(key).forEach(fields -> ready.add(RowFactory.create(Arrays.copyOf(fields, width))));
+                }
+                key = next;
+                if (entry != null) {
+                    work.add(entry);
+                } else {
+                    ended = true;
+                    Object[] fields = new Object[width];
+                    fields[width - 1] = SerializationUtils.serialize(work.totals());
+                    ready.add(RowFactory.create(fields));
+                }
+            }
+            return !ready.isEmpty();
+        }
+
+        @Override
+        public Row next() {
+            return hasNext() ? ready.remove() : Collections.<Row>emptyIterator().next();
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package zipper.spark;
+
+import static org.apache.spark.sql.functions.array;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.udf;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.rows.InputColumns;
+import zipper.rows.InputRules;
+import zipper.rows.Layout;
+import zipper.rows.Names;
+import zipper.settings.RuleSettings;
+import zipper.settings.Settings;
+
+/** A day's rows of the input table. */
+final class SparkInput {
+    private final Settings settings;
+    private final String name;
+    private final String condition;
+    private final CatalogTable table;
+
+    /** The rows as entries for {@link SparkNight}, and the rules that read their column {@code given}. */
+    record Bound(Dataset<Row> entries, InputColumns mapping) {}
+
+    SparkInput(SparkSession spark, Settings settings, int day) {
+        this.settings = settings;
+        this.name = settings.input().requiredSource().fill(day);
+        this.condition = settings.input().where().fill(day);
+        this.table = new CatalogTable(spark, name);
+    }
+
+    /** For a backfill, which has no other way to tell which days an unpartitioned input has. */
+    boolean hasArrived() {
+        return table.exists() && hasPartition().orElseGet(() -> condition.isEmpty() || !rows().isEmpty());
+    }
+
+    /** Empty if the condition is not about partitions. */
+    private Optional<Boolean> hasPartition() {
+        table.describe();
+        if (condition.isEmpty() || table.partitionColumns().isEmpty()) {
+            return Optional.empty();
+        }
+        StructType schema = table.rows().schema();
+        List<Column> values = new ArrayList<>();
+        for (String column : table.partitionColumns()) {
+            String escaped = "substring_index(split(`partition`, '/')[" + values.size() + "], '=', -1)";
+            values.add(expr("try_cast(url_decode(replace(" + escaped + ", '+', '%2B')) AS "
+                            + schema.apply(column).dataType().sql() + ")")
+                    .as(column));
+        }
+
+        Dataset<Row> partitions = table.partitions().select(values.toArray(Column[]::new));
+        return Optional.ofNullable(filtered(partitions)).map(matching -> !matching.isEmpty());
+    }
+
+    /** Null if the condition does not apply to these columns. */
+    private @Nullable Dataset<Row> filtered(Dataset<Row> rows) {
+        try {
+            return condition.isEmpty() ? rows : rows.where(condition);
+        } catch (Exception failure) {
+            // Scala throws this checked exception without declaring it.
+            if (failure instanceof AnalysisException) {
+                Log.detail(String.valueOf(failure.getMessage()));
+                return null;
+            }
+            throw failure;
+        }
+    }
+
+    private Dataset<Row> rows() {
+        Dataset<Row> rows = filtered(table.rows());
+        if (rows == null) {
+            throw Failure.usage(
+                    "input-where is no condition on the columns of " + name + ": " + condition,
+                    "Write it as in SQL, such as dt = '{date}'. -v shows Spark's own message.");
+        }
+        return rows;
+    }
+
+    Bound bind(Frame frame) {
+        if (!table.exists() || !hasPartition().orElse(true)) {
+            String missing = table.exists()
+                    ? name + " has no partition where " + condition
+                    : "the catalog has no input table " + name;
+            throw new Failure(
+                    Failure.Kind.NO_INPUT,
+                    missing + ".",
+                    "Wait for it to arrive, or check the date and the input settings.");
+        }
+        Layout layout = frame.layout();
+        Dataset<Row> rows = rows().drop(idlePartitionColumns(layout));
+        InputRules rules = new InputRules(settings);
+        rules.checkUnstored(layout);
+        InputColumns mapping;
+        try {
+            mapping = rules.bind(List.of(rows.columns()), layout.businessColumns());
+        } catch (Failure failure) {
+            throw failure.at(name);
+        }
+        List<Typed> types = Stream.of(rows.schema().fields()).map(Typed::of).toList();
+        int[] business = layout.business();
+        int[] sources = mapping.sources();
+        List<Column> cleaned = new ArrayList<>();
+        List<Column> cast = new ArrayList<>();
+        for (int i = 0; i < business.length; i++) {
+            Typed target = frame.type(business[i]);
+            int source = sources[i];
+            boolean cleans = mapping.respells(source) && types.get(source).is(DataTypes.StringType);
+            Column value = source == Names.ABSENT
+                    ? lit(null).cast(target.type())
+                    : cleans ? cleaned(mapping, source) : col("c" + source);
+            cleaned.add(value.as("v" + i));
+            cast.add(target.tryCast("v" + i, source == Names.ABSENT ? target : types.get(source))
+                    .as("c" + business[i]));
+        }
+        // Columns that are never stored stay out of the shuffle, too.
+        cleaned.add(array(IntStream.range(0, types.size())
+                        .mapToObj(i -> mapping.reads(i) ? types.get(i).text(col("c" + i)) : lit(""))
+                        .toArray(Column[]::new))
+                .as("given"));
+        cast.add(col("given"));
+        Dataset<Row> typed =
+                Frame.numbered(rows).select(cleaned.toArray(Column[]::new)).select(cast.toArray(Column[]::new));
+        return new Bound(
+                typed.select(
+                        frame.texts(layout.key()).as("key"),
+                        frame.values().as("values"),
+                        frame.texts(business).as("texts"),
+                        col("given")),
+                mapping);
+    }
+
+    /** A partition column only picks the rows, unless the table or a setting has a use for it. */
+    private String[] idlePartitionColumns(Layout layout) {
+        RuleSettings rules = settings.rules();
+        Names used = new Names(Stream.of(
+                        layout.columns(),
+                        rules.exclude(),
+                        settings.input().renames().keySet(),
+                        Arrays.asList(rules.latestBy(), rules.deleteColumn()))
+                .<String>flatMap(Collection::stream)
+                .filter(Objects::nonNull)
+                .toList());
+        return table.partitionColumns().stream()
+                .filter(column -> !used.has(column))
+                .toArray(String[]::new);
+    }
+
+    private static Column cleaned(InputColumns mapping, int source) {
+        UDF1<@Nullable String, @Nullable String> clean = text -> {
+            try {
+                return mapping.clean(source, text);
+            } catch (Failure reportedWithItsKeyWhenGrouped) {
+                return text;
+            }
+        };
+        return udf(clean, DataTypes.StringType).apply(col("c" + source));
+    }
+}

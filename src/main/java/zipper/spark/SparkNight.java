@@ -1,0 +1,193 @@
+package zipper.spark;
+
+import static java.util.Objects.requireNonNull;
+import static zipper.history.Days.FOREVER;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Examples;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+import zipper.history.Mentions;
+import zipper.history.Night;
+import zipper.history.Row;
+import zipper.history.Tally;
+import zipper.history.Timeline;
+import zipper.history.Version;
+import zipper.rows.Contest;
+import zipper.rows.InputColumns;
+import zipper.rows.InputRow;
+import zipper.rows.InputRules;
+import zipper.rows.Layout;
+import zipper.rows.Names;
+import zipper.settings.Settings;
+import zipper.text.Dialect;
+
+/**
+ * Applies a night to one key after another, on an executor. An entry is a stored version (it has {@code bookkeeping}),
+ * a row of the input ({@code given}), or the day of an increment that listed the key ({@code day}).
+ */
+final class SparkNight implements Grouping.Work<SparkNight.Totals> {
+
+    /** What is the same for every task. {@code mapping} is null for a revert. */
+    record Rules(
+            Settings settings,
+            Frame frame,
+            Night night,
+            @Nullable InputColumns mapping,
+            CatalogTable.@Nullable TextSyntax syntax)
+            implements Serializable {}
+
+    /** The tally, and what the input must be refused for. */
+    record Totals(Tally tally, Examples keyless, Examples unfit, Examples clashes) implements Serializable {
+        Totals() {
+            this(new Tally(), new Examples(), new Examples(), new Examples());
+        }
+
+        static Tally accept(List<Totals> parts, Settings settings) {
+            Totals all = new Totals();
+            for (Totals part : parts) {
+                all.tally.add(part.tally);
+                all.keyless.addAll(part.keyless);
+                all.unfit.addAll(part.unfit);
+                all.clashes.addAll(part.clashes);
+            }
+            all.unfit.refuseAny(
+                    Failure.Kind.REFUSED,
+                    "rows have a value that the table cannot hold",
+                    "Correct the input, or the column's type.");
+            InputRules.refuseKeyless(all.keyless);
+            Contest.refuseAny(all.clashes, settings);
+            return all.tally;
+        }
+    }
+
+    private final Rules rules;
+    private final Layout layout;
+    private final List<String> names;
+    private final int[] business;
+    private final Names keyNames;
+    private final Totals totals = new Totals();
+
+    // The key at hand. The rules move rows of text about; each stands for the typed values that it came with.
+    private final IdentityHashMap<Row, Object> typedValues = new IdentityHashMap<>();
+    private final List<Version> versions = new ArrayList<>();
+    private @Nullable Contest contest;
+    private boolean listedBefore;
+    private int nextListed = FOREVER;
+
+    SparkNight(Rules rules) {
+        this.rules = rules;
+        this.layout = rules.frame().layout();
+        this.names = layout.businessColumns();
+        this.business = layout.business();
+        this.keyNames = new Names(layout.table().key());
+    }
+
+    @Override
+    public void add(org.apache.spark.sql.Row entry) {
+        Integer day = entry.getAs("day");
+        if (day != null) {
+            listedBefore |= day == rules.night().day();
+            nextListed = day == rules.night().day() ? nextListed : Math.min(nextListed, day);
+            return;
+        }
+        Row values = Frame.row(entry, "texts");
+        typedValues.put(values, entry.getAs("values"));
+        if (entry.getAs("given") == null) {
+            Row dates = Frame.row(entry, "bookkeeping");
+            versions.add(new Version(values, layout.from(dates.get(0)), layout.until(dates.get(1))));
+            return;
+        }
+        Row previous = contest == null ? values : contest.winner().values();
+        enter(values, Frame.row(entry, "given"));
+        for (Row candidate : List.of(previous, values)) {
+            if (contest == null || !isSameObject(candidate, contest.winner().values())) {
+                typedValues.remove(candidate);
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSameObject(Row a, Row b) {
+        return a == b;
+    }
+
+    private void enter(Row values, Row given) {
+        InputRow row;
+        try {
+            row = requireNonNull(rules.mapping()).read(given::get, 0);
+        } catch (Failure failure) {
+            totals.unfit()
+                    .add(() -> "key " + layout.describe(layout.keyOf(values)) + ": "
+                            + failure.lines().get(0));
+            return;
+        }
+        for (int i = 0; i < business.length; i++) {
+            String objection = row.deletes() && !keyNames.has(names.get(i))
+                    ? null
+                    : objectionTo(i, row.values().get(i), values.get(i));
+            if (objection != null) {
+                String problem = ": the value " + Wording.quoted(row.values().get(i)) + " of " + names.get(i) + " "
+                        + objection + ".";
+                totals.unfit().add(() -> "key " + layout.describe(layout.keyOf(row.values())) + problem);
+                return;
+            }
+        }
+        InputRow typed = new InputRow(values, row.deletes(), row.rank(), 0);
+        if (layout.keyOf(values).isBlank()) {
+            totals.keyless()
+                    .add(() -> "the key (" + Wording.list(layout.table().key()) + ") is empty in the row "
+                            + Wording.shortened(values.toString()) + ".");
+        } else if (contest == null) {
+            contest = new Contest(typed);
+        } else {
+            contest.enter(typed);
+        }
+    }
+
+    private @Nullable String objectionTo(int column, @Nullable String given, @Nullable String stored) {
+        String objection = rules.frame().type(business[column]).objectionTo(given, stored);
+        CatalogTable.TextSyntax syntax = rules.syntax();
+        return objection != null || syntax == null
+                ? objection
+                : Dialect.objectionOfHiveText(stored, syntax.delimiter(), syntax.nullMarker());
+    }
+
+    @Override
+    public List<@Nullable Object[]> finish(Row key) {
+        Contest listed = contest;
+        if (listed != null && listed.refusedRival(rules.settings().rules()) != null) {
+            totals.clashes()
+                    .add(() -> "key " + layout.describe(key) + " is also in another row, " + listed.difference(layout)
+                            + ".");
+        }
+        Mentions mentions = new Mentions(
+                listed != null,
+                listed == null ? null : listed.winner().mentions().values(),
+                listedBefore,
+                nextListed);
+        List<@Nullable Object[]> rows = new ArrayList<>();
+        for (Version version : rules.night()
+                .apply(Timeline.sorting(versions), mentions, totals.tally())
+                .versions()) {
+            rows.add(new @Nullable Object[] {
+                typedValues.get(version.values()), rules.frame().bookkeeping(version.from(), version.until())
+            });
+        }
+        typedValues.clear();
+        versions.clear();
+        contest = null;
+        listedBefore = false;
+        nextListed = FOREVER;
+        return rows;
+    }
+
+    @Override
+    public Totals totals() {
+        return totals;
+    }
+}

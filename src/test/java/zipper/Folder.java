@@ -1,0 +1,189 @@
+package zipper;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import zipper.cli.Main;
+import zipper.cli.Surroundings;
+import zipper.local.Disk;
+import zipper.local.Host;
+import zipper.text.Chunk;
+
+/** A working folder in which command lines run, inside the test's JVM. */
+public final class Folder {
+    public static final String OPEN = "9999-12-31";
+    public static final String HEADER = "id,v,link_start_date,link_end_date\n";
+
+    public record Result(int code, String out, String err) {}
+
+    public final Path path;
+    public final Map<String, String> variables = new HashMap<>();
+    public Disk.Watcher watcher = (operation, file) -> {};
+    public byte[] stdin = {};
+    public int chunkSize = Chunk.USUAL_SIZE;
+    public int spoolMemory = 1 << 20;
+
+    public Folder(Path path) {
+        this.path = path;
+    }
+
+    /** The date of day {@code number} of 2020. */
+    public static String day(int number) {
+        return LocalDate.of(2019, 12, 31).plusDays(number).toString();
+    }
+
+    /** Sets the table {@code t.csv} with the key {@code id}, unless the lines set others. */
+    public Folder configure(String... lines) {
+        String toml = String.join("\n", lines) + "\n";
+        for (String line : List.of("table = 't.csv'", "key = ['id']")) {
+            toml += ("\n" + toml).contains("\n" + line.substring(0, line.indexOf('='))) ? "" : line + "\n";
+        }
+        write("zipper.toml", toml);
+        return this;
+    }
+
+    /** So that even a few rows cross chunk boundaries, use every thread, and spill to disk. */
+    public Folder cramped() {
+        chunkSize = 7;
+        spoolMemory = 64;
+        return this;
+    }
+
+    public Folder copy(Path source) {
+        try {
+            FileUtils.copyDirectory(source.toFile(), path.toFile());
+            return this;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public Path write(String name, String text) {
+        return write(name, text.getBytes(UTF_8));
+    }
+
+    public Path write(String name, byte[] bytes) {
+        try {
+            Files.createDirectories(path.resolve(name).getParent());
+            return Files.write(path.resolve(name), bytes);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Null if there is no such file. */
+    public String read(String name) {
+        try {
+            return Files.exists(path.resolve(name)) ? new String(Files.readAllBytes(path.resolve(name)), UTF_8) : null;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public String table() {
+        return read("t.csv");
+    }
+
+    /** The table's lines after the header, with 2020-01-05 as 5 and the open end as a dash. */
+    public List<String> rows() {
+        return table().lines().skip(1).map(Folder::brief).toList();
+    }
+
+    public static String brief(String text) {
+        return text.replace(OPEN, "-").replaceAll("2020-01-0?", "");
+    }
+
+    /** Every file but the input and the lock, with its content. */
+    public Map<String, String> files() {
+        try (Stream<Path> all = Files.walk(path)) {
+            return all.filter(Files::isRegularFile)
+                    .map(file -> path.relativize(file).toString())
+                    .filter(name -> !name.equals("in.csv") && !name.endsWith("/lock"))
+                    .collect(Collectors.toMap(name -> name, this::read));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Each argument that is not a {@link Path} is split at spaces. */
+    public Result attempt(Object... args) {
+        List<String> words = Stream.of(args)
+                .flatMap(arg -> arg instanceof Path
+                        ? Stream.of(arg.toString())
+                        : Stream.of(arg.toString().split(" ", -1)))
+                .toList();
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+        PrintStream err = new PrintStream(errors, true, UTF_8);
+        PrintStream realErr = System.err;
+        System.setErr(err);
+        try {
+            int code = Main.run(
+                    words,
+                    new Surroundings(
+                            path,
+                            out,
+                            err,
+                            variables,
+                            progress -> new Host(
+                                    new Disk(watcher),
+                                    new ByteArrayInputStream(stdin),
+                                    progress,
+                                    chunkSize,
+                                    spoolMemory)));
+            return new Result(code, out.toString(UTF_8), errors.toString(UTF_8));
+        } finally {
+            System.setErr(realErr);
+        }
+    }
+
+    /** Must succeed; returns stdout. */
+    public String run(Object... args) {
+        Result result = attempt(args);
+        assertThat(result.code())
+                .as("%s: %s", Arrays.toString(args), result.err())
+                .isZero();
+        return result.out();
+    }
+
+    /** Must fail with this code and no stack trace, and change no file; returns stderr. */
+    public String fails(int code, Object... args) {
+        Map<String, String> before = files();
+        Result result = attempt(args);
+        assertThat(result.code())
+                .as("%s: %s", Arrays.toString(args), result.err())
+                .isEqualTo(code);
+        assertThat(result.err()).doesNotContain("\tat ");
+        assertThat(files()).isEqualTo(before);
+        return result.err();
+    }
+
+    public String merge(int day, String input, String... flags) {
+        return run(mergeOf(day, input.getBytes(UTF_8), flags));
+    }
+
+    public String mergeFails(int code, int day, String input, String... flags) {
+        return fails(code, mergeOf(day, input.getBytes(UTF_8), flags));
+    }
+
+    /** Writes the input, and returns the arguments that merge it. */
+    public Object[] mergeOf(int day, byte[] input, String... flags) {
+        return Stream.concat(Stream.of("merge --date", day(day), "--input", write("in.csv", input)), Stream.of(flags))
+                .toArray();
+    }
+}

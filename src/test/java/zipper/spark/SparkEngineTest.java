@@ -1,0 +1,339 @@
+package zipper.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static zipper.Folder.day;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import zipper.Folder;
+import zipper.Law;
+
+/** The command line against a Spark and a Hive metastore inside this JVM. */
+class SparkEngineTest {
+    private static final String DATES = "link_start_date STRING, link_end_date STRING";
+
+    @TempDir
+    static Path warehouse;
+
+    private static SparkSession spark;
+    private static int tables;
+
+    @TempDir
+    Path path;
+
+    private Folder folder;
+    private String table;
+
+    @BeforeAll
+    static void start() {
+        System.setProperty(
+                "derby.stream.error.file", warehouse.resolve("derby.log").toString());
+        spark = SparkSession.builder()
+                .master("local[2]")
+                .enableHiveSupport()
+                .config(
+                        "spark.sql.warehouse.dir",
+                        warehouse.resolve("it's here").toString())
+                .config("spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true")
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.ui.enabled", false)
+                .config("spark.sql.shuffle.partitions", 2)
+                .config("spark.sql.session.timeZone", "America/New_York")
+                .getOrCreate();
+        spark.sparkContext().setLogLevel("OFF");
+    }
+
+    @AfterAll
+    static void stop() {
+        spark.stop();
+    }
+
+    @BeforeEach
+    void name() {
+        folder = new Folder(path);
+        table = "t" + tables++;
+    }
+
+    private void create(String definition, String... settings) {
+        spark.sql("CREATE TABLE " + table + " " + definition);
+        folder.configure(
+                "engine = 'spark'", "table = 'default." + table + "'", "input = 'feed'", String.join("\n", settings));
+    }
+
+    /** The input is a view, which is much quicker to replace than a table. */
+    private static void feed(String query) {
+        spark.sql("CREATE OR REPLACE VIEW feed AS " + query);
+    }
+
+    private static void feed(String columns, List<List<String>> rows) {
+        String values =
+                rows.stream().map(row -> "('" + String.join("','", row) + "')").collect(Collectors.joining(","));
+        feed(
+                rows.isEmpty()
+                        ? "SELECT " + columns.replaceAll("(\\w+)", "'' $1") + " WHERE false"
+                        : "SELECT * FROM VALUES " + values + " AS v(" + columns + ")");
+    }
+
+    private List<String> rows() {
+        spark.catalog().refreshTable(table);
+        return spark.table(table).collectAsList().stream()
+                .map(row -> row.mkString(","))
+                .sorted()
+                .toList();
+    }
+
+    private List<String> briefRows() {
+        return rows().stream().map(Folder::brief).toList();
+    }
+
+    private Path location() {
+        CatalogTable described = new CatalogTable(spark, table);
+        described.describe();
+        return Path.of(described.location().replaceFirst("^file:", ""));
+    }
+
+    @Test
+    void theOrdersSampleGivesTheClassicRowsAndGoesBack() throws IOException {
+        Stream.of(Files.readString(Path.of("samples/hive/orders.sql")).split(";\n", 0))
+                .forEach(spark::sql);
+        table = "wedw_tmp.tmp_orders_dz";
+        folder.copy(Path.of("samples/hive"));
+        Folder local = new Folder(path.resolve("local")).copy(Path.of("samples/orders"));
+        for (String command : List.of(
+                "backfill --from 2015-08-20 --to 2015-08-23", "merge --date 2015-08-21", "rollback --to 2015-08-20")) {
+            assertThat(folder.run(command)).isEqualTo(local.run(command));
+            assertThat(rows())
+                    .isEqualTo(local.read("orders.csv").lines().skip(1).sorted().toList());
+        }
+        assertThat(folder.fails(4, "merge --date 2015-08-22")).contains("no partition where dt = '2015-08-22'");
+        assertThat(folder.fails(2, "merge --date 2015-08-21 --input-where nope=1"))
+                .contains("input-where");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"STORED AS TEXTFILE", "STORED AS ORC", "USING parquet"})
+    void bothEnginesGiveTheSameReportsAnswersAndExitCodes(String storage) {
+        String rules = "delete-when = 'op=D'\nlatest-by = 'seq'\nexclude = ['seq']\ntrim = true";
+        create("(id STRING, v STRING, " + DATES + ") " + storage, rules);
+        Folder local = new Folder(path.resolve("local")).configure("input = 'in.csv'", rules);
+        String script = """
+                merge --date 2020-01-01 < 1,a,1,I 2,a,1,I 3,a,1,I
+                merge --date 2020-01-03 --json < 1,b,10,U 1,c,9,U 2,a,1,D 3,a,1,U
+                merge --date 2020-01-03 < 3,a,1,U 2,a,1,D 1,b,1,U
+                merge --date 2020-01-03 < 1,b,1,U
+                merge --date 2020-01-04 < 1,x,1,U 1,y,1,U
+                merge --date 2020-01-04 < ,x,1,U
+                merge --date 2020-01-04 --mode snapshot --dry-run < 4,a,1,I
+                merge --date 2020-01-02 --amend < 3,late,1,U
+                diff --from 2020-01-01 --to 2020-01-03
+                history 3
+                revert --date 2020-01-03
+                undo
+                undo
+                asof --date 2020-01-02
+                rollback --to 2020-01-01
+                log
+                """;
+        for (String step : script.lines().toList()) {
+            String[] parts = step.split(" < ", -1);
+            if (parts.length > 1) {
+                local.write("in.csv", "id,v,seq,op\n" + parts[1].replace(' ', '\n'));
+                feed(
+                        "id,v,seq,op",
+                        Stream.of(parts[1].split(" ", -1))
+                                .map(row -> List.of(row.split(",", -1)))
+                                .toList());
+            }
+            Folder.Result expected = local.attempt(parts[0]);
+            Folder.Result actual = folder.attempt(parts[0]);
+            assertThat(actual.code()).as("%s: %s", step, actual.err()).isEqualTo(expected.code());
+            assertThat(actual.out().lines())
+                    .as(step)
+                    .containsExactlyInAnyOrderElementsOf(expected.out().lines().toList());
+            assertThat(briefRows()).as(step).containsExactlyInAnyOrderElementsOf(local.rows());
+        }
+    }
+
+    @Test
+    void theLawHolds() {
+        create(
+                "(a INT, b STRING, v STRING, link_start_date DATE, link_end_date DATE, status STRING) USING parquet",
+                Law.SETTINGS);
+        Law.check(
+                folder,
+                new Law.Subject() {
+                    @Override
+                    public String offer(List<List<String>> rows) {
+                        feed("a,b,v,op", rows);
+                        return "--input feed";
+                    }
+
+                    @Override
+                    public List<String> rows() {
+                        return SparkEngineTest.this.rows();
+                    }
+                },
+                true,
+                7,
+                20);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"STORED AS TEXTFILE", "STORED AS ORC", "STORED AS PARQUET"})
+    void typesAndNullsAreKeptAndWhatDoesNotFitIsRefused(String storage) {
+        create(
+                "(id INT, amount DECIMAL(6,2), born DATE, seen TIMESTAMP, `select` VARCHAR(3), " + DATES + ") "
+                        + storage,
+                "open-end = ''",
+                "date-columns = ['born']");
+        StructType schema = spark.table(table).schema();
+        feed(
+                "SELECT * FROM VALUES ('1', '1.5', '2019/3/4', '2019-03-04 05:06:07.123', ''), ('2', NULL, NULL, NULL, NULL) AS v(ID, amount, born, seen, `select`)");
+        folder.run("merge --date", day(1));
+        feed(
+                "SELECT 1L id, 1.500 amount, DATE'2019-03-04' born, TIMESTAMP'2019-03-04 05:06:07.123' seen, '' `select` UNION ALL SELECT 2, NULL, NULL, NULL, ''");
+        assertThat(folder.run("merge --date", day(2))).contains("1 changed, 0 deleted, 1 unchanged");
+        assertThat(Folder.brief(folder.run("history")).lines().skip(1))
+                .containsExactlyInAnyOrder("1,1.50,2019-03-04,2019-03-04 05:06:07.123,,1,", "2,,,,,1,1", "2,,,,,2,");
+        assertThat(spark.table(table).schema()).isEqualTo(schema);
+        feed(
+                "SELECT * FROM VALUES ('x', '1', NULL, NULL, ''), ('3', '1.005', NULL, NULL, ''), ('4', '1', '2019-03-04 10:00', NULL, ''), ('5', '1', NULL, 'soon', ''), ('6', '1', NULL, NULL, 'long'), ('7', '1', '3/4/2019', NULL, '') AS v(id, amount, born, seen, `select`)");
+        assertThat(folder.fails(3, "merge --date", day(3))).contains("does not fit", "In all, 6 rows");
+    }
+
+    @Test
+    void aTextTableKeepsItsDelimiterAndNullMarker() throws IOException {
+        create(
+                "(id STRING, v STRING, " + DATES
+                        + ") ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' STORED AS TEXTFILE TBLPROPERTIES ('serialization.null.format' = 'nil', 'team' = 'it\\'s')");
+        feed("SELECT '1' id, cast(NULL AS STRING) v");
+        folder.run("merge --date", day(1));
+        assertThat(new Folder(location()).files()).containsValue("1,nil,2020-01-01,9999-12-31\n");
+        assertThat(spark.sql("SHOW TBLPROPERTIES " + table + " ('team')")
+                        .first()
+                        .getString(1))
+                .isEqualTo("it's");
+        feed("SELECT * FROM VALUES ('2', 'nil'), ('3', 'a,b'), ('4', 'a\\nb') AS v(id, v)");
+        assertThat(folder.fails(3, "merge --date", day(2))).contains("id=2", "NULL marker", "delimiter", "line break");
+    }
+
+    @Test
+    void theHourThatRepeatsIsTwoValues() {
+        create("(id INT, `a.b c` TIMESTAMP, " + DATES + ") USING parquet");
+        for (int day = 1; day <= 2; day++) {
+            feed("SELECT 1 id, TIMESTAMP'2019-11-03 01:30:00-0" + (3 + day) + ":00' `a b`");
+            folder.run("merge --date", day(day), "--rename", Path.of("a b=a.b c"));
+        }
+        assertThat(spark.sql("SELECT DISTINCT `a.b c` FROM " + table).count()).isEqualTo(2);
+    }
+
+    @Test
+    void aJobThatFailsWhileWritingLeavesTheTableWhole() {
+        // Spark refuses to write so old a day to Parquet, and finds out only when it meets the row.
+        create("(id INT, born DATE, " + DATES + ") USING parquet");
+        feed("SELECT int(id) id, DATE'2000-01-01' born FROM range(100)");
+        folder.run("merge --date", day(1));
+        List<String> before = rows();
+        feed("SELECT 1 id, DATE'1000-01-01' born");
+        assertThat(folder.fails(1, "merge --date", day(2))).contains("Spark failed");
+        assertThat(rows()).isEqualTo(before);
+        assertThat(location().getParent().toFile().list())
+                .filteredOn(name -> name.startsWith("generation-"))
+                .hasSize(1);
+        feed("SELECT 1 id, DATE'2001-01-01' born");
+        assertThat(folder.run("merge --date", day(2))).contains("100 open of 101 rows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"STORED AS TEXTFILE", "USING parquet"})
+    void anOverwriteIsNoticedAndRepaired(String storage) {
+        create("(id INT, v STRING, " + DATES + ") " + storage);
+        feed("SELECT 1 id, 'a' v");
+        folder.run("merge --date", day(1));
+        String overwrite = "INSERT OVERWRITE " + table
+                + " VALUES (1, 'a', '2020-01-01', '9999-12-31'), (1, 'b', '2020-01-03', '9999-12-31'), (1, '%s', '2020-01-03', '9999-12-31')";
+        spark.sql(overwrite.formatted("c"));
+        assertThat(folder.fails(5, "merge --date", day(4))).contains("changed outside", "repair");
+        assertThat(folder.attempt("verify").out()).contains("several open versions,id=1,,");
+        assertThat(folder.fails(5, "repair")).contains("id=1 has differing versions");
+        spark.sql(overwrite.formatted("b"));
+        folder.run("repair");
+        assertThat(briefRows()).containsExactly("1,a,1,2", "1,b,3,-");
+        assertThat(Folder.brief(folder.run("log"))).contains("1,increment", "3,inferred");
+    }
+
+    @Test
+    void onlyTwoGenerationsAndAnExternalTablesFirstLocationAreKept() throws IOException {
+        Path first = path.resolve("first");
+        create("(id INT, v STRING, " + DATES + ") STORED AS ORC LOCATION '" + first
+                + "' TBLPROPERTIES ('external.table.purge' = 'true')");
+        spark.sql("INSERT INTO " + table + " VALUES (1, 'a', '2020-01-01', '9999-12-31')");
+        feed(
+                "SELECT * FROM VALUES (1, 'b', '2020-01-02'), (1, 'c', '2020-01-03'), (1, 'd', '2020-01-05') AS v(id, v, dt)");
+        String backfill = "backfill --from 2020-01-01 --to 2020-01-05 --exclude dt --input-where dt='{date}'";
+        String report = folder.run(backfill, "--dry-run");
+        assertThat(folder.run(backfill)).isEqualTo(report).hasLineCount(3);
+        assertThat(first).isNotEmptyDirectory();
+        assertThat(location().resolve("_zipper")).isNotEmptyDirectory();
+        assertThat(location().getParent().toFile().list())
+                .filteredOn(name -> name.startsWith("generation-"))
+                .hasSize(2);
+        try (FileChannel lock = FileChannel.open(path.resolve("first.zipper/lock"), StandardOpenOption.WRITE)) {
+            lock.lock();
+            folder.fails(6, "undo");
+        }
+        spark.sql("ALTER TABLE " + table + " SET LOCATION '" + first + "'");
+        assertThat(folder.fails(5, "rollback --to", day(1))).contains("changed outside");
+    }
+
+    @Test
+    void anIncrementShufflesLittleMoreThanItsOwnKeys() throws Exception {
+        create("(id BIGINT, v STRING, " + DATES + ") USING parquet");
+        feed("SELECT id, 'a' v FROM range(20000)");
+        folder.run("merge --date", day(1));
+        feed("SELECT id, 'b' v FROM range(100)");
+        spark.sparkContext().listenerBus().waitUntilEmpty();
+        AtomicLong shuffled = new AtomicLong();
+        spark.sparkContext().addSparkListener(new SparkListener() {
+            @Override
+            public void onTaskEnd(SparkListenerTaskEnd task) {
+                shuffled.addAndGet(
+                        task.taskMetrics() == null
+                                ? 0
+                                : task.taskMetrics().shuffleWriteMetrics().recordsWritten());
+            }
+        });
+        assertThat(folder.run("merge --date", day(2))).contains("100 changed");
+        spark.sparkContext().listenerBus().waitUntilEmpty();
+        assertThat(shuffled.get()).isBetween(200L, 500L);
+    }
+
+    @Test
+    void whatCannotWorkIsRefusedWithTheReason() {
+        create("(id INT, " + DATES + ") PARTITIONED BY (v STRING) STORED AS ORC");
+        assertThat(folder.fails(2, "verify")).contains("partitioned");
+        assertThat(folder.fails(2, "verify --duplicates last")).contains("no order");
+        assertThat(folder.fails(2, "verify --new-columns add")).contains("ALTER TABLE");
+        assertThat(folder.fails(2, "verify --input-encoding GBK")).contains("catalog");
+        assertThat(folder.fails(5, "verify --table nowhere")).contains("no table nowhere");
+    }
+}
