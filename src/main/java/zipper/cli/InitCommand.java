@@ -7,7 +7,6 @@ import java.util.List;
 import picocli.CommandLine.Model.ArgSpec;
 import zipper.diagnostics.Failure;
 import zipper.engine.Generations;
-import zipper.engine.LockedTable;
 import zipper.engine.Report;
 import zipper.settings.Given;
 import zipper.settings.Settings;
@@ -70,9 +69,13 @@ final class InitCommand extends Command {
         Path from = source.equals("-")
                 ? Path.of(source)
                 : invocation.surroundings().folder().resolve(source);
-        try (LockedTable table = invocation.localEngine(settings).lock(invocation.access(true))) {
-            invocation.report(new Generations(table, settings, flags.isOn("--force"))
-                    .create(from.toString(), flags.text("--opened-on"), writeSettings));
-        }
+        invocation.report(invocation
+                .localEngine(settings)
+                .create(
+                        invocation.access(true),
+                        flags.isOn("--force"),
+                        from.toString(),
+                        flags.text("--opened-on"),
+                        writeSettings));
     }
 }

@@ -3,7 +3,6 @@ package zipper.engine;
 import java.io.IOException;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
 import zipper.history.Census;
@@ -20,6 +19,11 @@ public final class Generations {
     private final boolean force;
     private final String name;
 
+    /** Stages a new table, which stays open until the commit. */
+    public interface Source {
+        Table stage() throws IOException;
+    }
+
     /** A step that must be done if, and before, a change is committed. */
     public interface Prelude {
         void run() throws IOException;
@@ -33,14 +37,14 @@ public final class Generations {
     }
 
     /** Creates the table from a source. Forced, it takes an unsound one as it is, for {@code repair} to mend. */
-    public Report create(String source, @Nullable String openedOn, Prelude prelude) throws IOException {
+    public Report create(Source source, Prelude prelude) throws IOException {
         if (table.size() >= 0) {
             throw Failure.refused(
                     name + " exists already, and --source never replaces a table.",
                     "Choose another table, or leave --source out.");
         }
         new Acceptance(table, settings).currentOrEmpty();
-        Table staged = table.stageSource(source, openedOn);
+        Table staged = source.stage();
         Generation created;
         try {
             created = Generation.of(

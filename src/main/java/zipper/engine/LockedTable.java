@@ -3,7 +3,6 @@ package zipper.engine;
 import java.io.IOException;
 import java.util.NavigableSet;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import zipper.history.Night;
 import zipper.history.Rollback;
 import zipper.ledger.Fingerprint;
@@ -27,12 +26,6 @@ public interface LockedTable extends Table {
 
     /** Mends the table, which must have no unreadable row. */
     Fingerprint stageRepair() throws IOException;
-
-    /**
-     * Stages a new table from a source: its rows as they are or, given a column, each opening on that column's date.
-     * The result is open until the commit.
-     */
-    Table stageSource(String source, @Nullable String openedOn) throws IOException;
 
     /** Stages the spare generation's content, after checking that it is intact. */
     void stageSpare(Fingerprint spare) throws IOException;

@@ -7,11 +7,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.engine.Access;
 import zipper.engine.Engine;
+import zipper.engine.Generations;
 import zipper.engine.LockedTable;
 import zipper.engine.Questions;
+import zipper.engine.Report;
 import zipper.engine.Table;
 import zipper.settings.Settings;
 
@@ -76,6 +79,10 @@ public final class LocalEngine implements Engine {
 
     @Override
     public LockedTable lock(Access access) throws IOException {
+        return lockFile(access);
+    }
+
+    private LockedLocalTable lockFile(Access access) throws IOException {
         boolean writes =
                 !access.dryRun() && (access.mayCreate() || Files.exists(path) || Files.exists(folder.lockFile()));
         if (writes) {
@@ -99,6 +106,15 @@ public final class LocalEngine implements Engine {
         } catch (IOException | RuntimeException failure) {
             IOUtils.closeQuietly(table, lock);
             throw failure;
+        }
+    }
+
+    /** Creates the table from a source file or folder, which only this engine can. */
+    public Report create(
+            Access access, boolean force, String source, @Nullable String openedOn, Generations.Prelude prelude)
+            throws IOException {
+        try (LockedLocalTable table = lockFile(access)) {
+            return new Generations(table, settings, force).create(() -> table.stageSource(source, openedOn), prelude);
         }
     }
 

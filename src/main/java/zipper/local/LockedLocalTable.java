@@ -150,8 +150,8 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
         }
     }
 
-    @Override
-    public Table stageSource(String source, @Nullable String openedOn) throws IOException {
+    /** A new table of the source's rows as they are or, given a column, each opening on that column's date. */
+    Table stageSource(String source, @Nullable String openedOn) throws IOException {
         beginChange();
         try (Input input = new Input(settings, InputFiles.parts(Path.of(""), source), knownLayout(), scratch)) {
             StagedFile out = stageTable();

@@ -2,6 +2,9 @@ package zipper.spark;
 
 import static org.apache.spark.sql.functions.col;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -10,9 +13,8 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.commons.lang3.SerializationUtils;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.DataTypes;
@@ -48,18 +50,29 @@ final class Grouping<T extends Serializable> implements AutoCloseable {
     Grouping(Dataset<Row> entries, StructType results, Factory<T> factory) {
         StructType schema = results.add(TOTALS, DataTypes.BinaryType);
         int width = schema.size();
-        MapPartitionsFunction<Row, Row> function = sorted -> new Results<>(sorted, factory.create(), width);
-        this.outcome = entries.repartition(col("key"))
+        // By way of an RDD, because Spark leaves a cached shuffle in 200 parts however small it is.
+        JavaRDD<Row> rows = entries.repartition(col("key"))
                 .sortWithinPartitions("key")
-                .mapPartitions(function, Encoders.row(schema))
-                .persist();
+                .javaRDD()
+                .mapPartitions(sorted -> new Results<>(sorted, factory.create(), width));
+        this.outcome = entries.sparkSession().createDataFrame(rows, schema).persist();
     }
 
     /** One for each partition. */
     List<T> totals() {
         return outcome.select(TOTALS).where(col(TOTALS).isNotNull()).collectAsList().stream()
-                .map(row -> SerializationUtils.<T>deserialize(row.<byte[]>getAs(0)))
+                .map(row -> deserialize(row.getAs(0)))
                 .toList();
+    }
+
+    /** Here and not in a library, whose class loader would not see this jar. */
+    @SuppressWarnings("unchecked")
+    private T deserialize(byte[] bytes) {
+        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+            return (T) in.readObject();
+        } catch (IOException | ClassNotFoundException impossible) {
+            throw new IllegalStateException(impossible);
+        }
     }
 
     Dataset<Row> results() {

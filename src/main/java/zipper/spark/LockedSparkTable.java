@@ -34,7 +34,6 @@ import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.engine.LockedTable;
 import zipper.engine.Staged;
-import zipper.engine.Table;
 import zipper.history.Days;
 import zipper.history.Load;
 import zipper.history.Night;
@@ -237,12 +236,6 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                 "keys have such versions",
                 "Rows have no order here, so repair cannot tell which is later. Delete the wrong ones with SQL, and run it again.");
         return write(stored(grouping));
-    }
-
-    @Override
-    public Table stageSource(String source, @Nullable String openedOn) {
-        throw Failure.usage(
-                "on Spark the table must exist already.", "Create and fill it with SQL; the first merge adopts it.");
     }
 
     @Override

@@ -31,8 +31,6 @@ public final class SparkEngine implements Engine {
         spark.conf().set("spark.sql.parser.escapedStringLiterals", false);
         // The old date classes shift some days on their way through a function.
         spark.conf().set("spark.sql.datetime.java8API.enabled", true);
-        // Or else a small night would be cached, and written, in 200 parts.
-        spark.conf().set("spark.sql.optimizer.canChangeCachedPlanOutputPartitioning", true);
         // Encoders read these settings from the active session.
         SparkSession.setActiveSession(spark);
         return new SparkEngine(spark, settings);

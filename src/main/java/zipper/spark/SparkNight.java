@@ -5,8 +5,9 @@ import static zipper.history.Days.FOREVER;
 
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
@@ -73,9 +74,10 @@ final class SparkNight implements Grouping.Work<SparkNight.Totals> {
     private final Totals totals = new Totals();
 
     // The key at hand. The rules move rows of text about; each stands for the typed values that it came with.
-    private final IdentityHashMap<Row, Object> typedValues = new IdentityHashMap<>();
+    private final Map<Row, Object> typedValues = new HashMap<>();
     private final List<Version> versions = new ArrayList<>();
     private @Nullable Contest contest;
+    private @Nullable Object typedWinner;
     private boolean listedBefore;
     private int nextListed = FOREVER;
 
@@ -96,24 +98,16 @@ final class SparkNight implements Grouping.Work<SparkNight.Totals> {
             return;
         }
         Row values = Frame.row(entry, "texts");
-        typedValues.put(values, entry.getAs("values"));
         if (entry.getAs("given") == null) {
             Row dates = Frame.row(entry, "bookkeeping");
             versions.add(new Version(values, layout.from(dates.get(0)), layout.until(dates.get(1))));
+            typedValues.put(values, entry.getAs("values"));
             return;
         }
-        Row previous = contest == null ? values : contest.winner().values();
         enter(values, Frame.row(entry, "given"));
-        for (Row candidate : List.of(previous, values)) {
-            if (contest == null || !isSameObject(candidate, contest.winner().values())) {
-                typedValues.remove(candidate);
-            }
+        if (contest != null && contest.winner().values().equals(values)) {
+            typedWinner = entry.getAs("values");
         }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private static boolean isSameObject(Row a, Row b) {
-        return a == b;
     }
 
     private void enter(Row values, Row given) {
@@ -164,6 +158,9 @@ final class SparkNight implements Grouping.Work<SparkNight.Totals> {
             totals.clashes()
                     .add(() -> "key " + layout.describe(key) + " is also in another row, " + listed.difference(layout)
                             + ".");
+        }
+        if (listed != null) {
+            typedValues.putIfAbsent(listed.winner().values(), typedWinner);
         }
         Mentions mentions = new Mentions(
                 listed != null,

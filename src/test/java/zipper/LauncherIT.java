@@ -1,0 +1,89 @@
+package zipper;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LauncherIT {
+    private static final String REPORT = "2015-08-21: 1 added, 3 changed, 0 deleted, 0 unchanged; 8 open of 11 rows\n";
+
+    @TempDir
+    Path path;
+
+    private Shell shell;
+
+    @BeforeEach
+    void copyCheckout() throws IOException {
+        shell = new Shell(path);
+        shell.run("""
+                mkdir -p checkout/src/main checkout/target
+                cp -R "$CHECKOUT"/{scripts,pom.xml} checkout
+                cp "$CHECKOUT/target/zipper.jar" checkout/target
+                cp -R "$CHECKOUT/samples/orders" 订单
+                """);
+    }
+
+    /** A stand-in that prints its process id and arguments. */
+    private void fakeJava() throws IOException {
+        shell.run(
+                "mkdir -p jdk/bin; printf '#!/bin/sh\\nprintf \"%%s|\" $$ \"$@\"' >jdk/bin/java; chmod +x jdk/bin/java");
+    }
+
+    @Test
+    void anInstallationRunsFromCronThroughASymlinkOnceTheCheckoutIsGone() throws IOException {
+        shell.run("checkout/scripts/install 'a prefix 前缀'; rm -r checkout; ln -s 'a prefix 前缀/bin/zipper' link");
+        String cron = "here=$PWD; cd /; env -i JAVA_HOME=\"$JAVA_HOME\" \"$here/link\" -c \"$here/订单/zipper.toml\" ";
+
+        assertThat(shell.run(cron + "merge --date 2015年8月21日")).isEqualTo(REPORT);
+        assertThat(shell.run(cron + "history 8")).contains("创建");
+
+        shell.run("echo junk | tee a*/lib/zipper/zipper.jsa");
+        assertThat(shell.run(cron + "merge --date 2015-08-21"))
+                .as("a damaged archive is passed over in silence")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void becomesTheJavaOfJavaHomeWithJavaOpts() throws IOException {
+        fakeJava();
+        Process launcher =
+                shell.start("JAVA_HOME=$PWD/jdk JAVA_OPTS='-Xmx1g -Da=*' exec checkout/scripts/zipper 'two words' '*'");
+
+        assertThat(Shell.finish(0, launcher))
+                .startsWith(launcher.pid() + "|")
+                .contains("|-Xmx1g|-Da=*|")
+                .endsWith("|two words|*|");
+        assertThat(shell.ends(1, "JAVA_HOME=$PWD zipper log")).contains("no bin/java in JAVA_HOME");
+    }
+
+    @Test
+    void buildsAMissingJarWithoutAWord() throws IOException {
+        fakeJava();
+        assertThat(shell.run("""
+                mv checkout/target/zipper.jar .
+                printf '#!/bin/sh\\necho noise; cp zipper.jar checkout/target' >mvn; chmod +x mvn
+                PATH=$PWD:$PATH JAVA_HOME=$PWD/jdk checkout/scripts/zipper log
+                """)).doesNotContain("noise").endsWith("checkout/target/zipper.jar|log|");
+    }
+
+    @Test
+    void handsOverToSparkSubmitAndPassesItsExitCodeOn() throws IOException {
+        String merge = "SPARK_HOME=$PWD zipper -c \"$CHECKOUT/samples/hive/zipper.toml\" merge --date 2015-08-21";
+        assertThat(shell.ends(2, merge)).contains("no spark-submit", "SPARK_HOME");
+
+        shell.run("mkdir bin; printf '#!/bin/sh\\nprintf \"%%s|\" \"$@\"; exit 3' >bin/spark-submit; chmod +x bin/*");
+        assertThat(shell.ends(3, merge + " --spark-arg=--master --spark-arg 'local[1, 2]'"))
+                .startsWith("--master|local[1, 2]|--class|zipper.cli.Main|")
+                .contains("zipper.jar|-c|", "|merge|--date|2015-08-21|");
+    }
+
+    @Test
+    void theDemoShowsTheTableAfterEachStep() throws IOException {
+        assertThat(shell.run("\"$CHECKOUT/scripts/demo\""))
+                .containsSubsequence(REPORT, "\n8,2015-08-21,", "7 open of 7 rows", "\n7,2015-08-20,");
+    }
+}

@@ -1,0 +1,137 @@
+package zipper;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What only a real process can show: signals, locks, pipes, and the limits of disk and heap. */
+class ProcessIT {
+    private static final String MERGE = "exec zipper merge --date 2020-01-02";
+
+    @TempDir
+    Path path;
+
+    private Folder folder;
+    private Shell shell;
+
+    @BeforeEach
+    void configure() {
+        folder = new Folder(path).configure("input = 'in.csv'");
+        shell = new Shell(path);
+    }
+
+    private static String rows(int count, String value) {
+        return IntStream.range(0, count)
+                .mapToObj(key -> key + "," + value + "\n")
+                .collect(Collectors.joining("", "id,v\n", ""));
+    }
+
+    private void loadOneNightAndOfferTheNext() {
+        folder.merge(1, rows(100_000, "the first night's value"));
+        folder.write("in.csv", rows(50_000, "the second night's value"));
+    }
+
+    @Test
+    void aKillLeavesTheOldTableOrTheNewAndARetryFinishes() throws IOException, InterruptedException {
+        loadOneNightAndOfferTheNext();
+        String before = folder.table();
+        shell.run(MERGE);
+        String after = folder.table();
+        Random random = new Random(1);
+        int killed = 0;
+        for (int round = 0; round < 12; round++) {
+            folder.run("undo");
+            Process merge = shell.start(MERGE);
+            while (merge.isAlive() && Files.notExists(path.resolve(".t.csv.zipper/staged-table"))) {
+                Thread.sleep(1);
+            }
+            Thread.sleep(random.nextInt(1 + 40 * round));
+            killed += merge.destroyForcibly().waitFor() == 0 ? 0 : 1;
+
+            assertThat(folder.table().equals(before) || folder.table().equals(after))
+                    .as("round %d", round)
+                    .isTrue();
+            folder.run("verify");
+            folder.run("merge --date 2020-01-02");
+            assertThat(folder.table().equals(after)).as("round %d", round).isTrue();
+            assertThat(path.resolve(".t.csv.zipper").toFile().list())
+                    .allMatch(name -> name.matches("lock|ledger.json|(keys|table)-.*"))
+                    .hasSize(5);
+        }
+        assertThat(killed).isPositive();
+    }
+
+    @Test
+    void aSecondRunIsTurnedAwayOrWaitsItsTurn() throws IOException {
+        Process first = shell.start("exec zipper merge --date 2020-01-01 --input -");
+        // More than a pipe holds, so the run has its lock and is reading.
+        first.getOutputStream().write(rows(100_000, "a").getBytes(UTF_8));
+        folder.write("in.csv", rows(1, "b"));
+
+        assertThat(shell.ends(6, MERGE)).contains("another run holds the lock", "--wait");
+        Process second = shell.start(MERGE + " --wait 300");
+
+        assertThat(Shell.finish(0, first)).contains("100000 added");
+        assertThat(Shell.finish(0, second)).contains("1 changed", "of 100001 rows");
+    }
+
+    @Test
+    void aWriteThatTheSystemRefusesLeavesTheTableAsItWas() throws IOException {
+        loadOneNightAndOfferTheNext();
+        // The launcher may have its own file to write first.
+        shell.run("zipper --version");
+        var files = folder.files();
+
+        assertThat(shell.ends(1, "ulimit -f 2000; " + MERGE))
+                .contains("File too large")
+                .doesNotContain("\tat ");
+        assertThat(folder.files().equals(files)).isTrue();
+    }
+
+    @Test
+    void aClosedPipeEndsAnAnswerQuietly() throws IOException {
+        loadOneNightAndOfferTheNext();
+
+        assertThat(shell.run("zipper history | head -n 1")).isEqualTo(Folder.HEADER);
+    }
+
+    @Test
+    void theLongestRecordsGoThroughEveryCommandInASmallHeap() throws IOException {
+        for (int day = 1; day <= 3; day++) {
+            String value = day == 2 ? "東".repeat((16 << 20) / 3 - 3) : "x".repeat((16 << 20) - 6);
+            folder.write(Folder.day(day) + ".csv", rows(4, "\"," + day + value + "\""));
+        }
+
+        assertThat(shell.run("""
+                zipper backfill --input {date}.csv
+                zipper merge --date 2020-01-02 --amend --input 2020-01-01.csv
+                zipper revert --date 2020-01-02
+                zipper diff --from 2020-01-01 --to 2020-01-03 | wc -l
+                zipper history 1 | wc -l
+                zipper asof --excel | wc -l
+                zipper verify
+                zipper rollback --to 2020-01-01
+                """))
+                .containsSubsequence("4 open of 12 rows", "4 open of 8 rows\n", "5\n3\n5\n", "4 open of 4 rows");
+    }
+
+    @Test
+    void anEndlessRecordIsRefusedAtTheLimit() throws IOException {
+        for (String feed : new String[] {"printf '1,\"'; yes", "yes | tr -d '\\n'", "yes , | tr -d '\\n'"}) {
+            assertThat(shell.ends(
+                            3, "zipper merge --date 2020-01-01 --input - < <(exec 2>&-; echo id,v; " + feed + ")"))
+                    .contains("stdin:2:", "16 MiB")
+                    .doesNotContain("\tat ");
+        }
+        assertThat(folder.table()).isNull();
+    }
+}
