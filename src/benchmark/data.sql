@@ -4,7 +4,7 @@ CREATE MACRO h(id, salt) AS hash(hash(id) + salt::HUGEINT);
 CREATE VIEW orders AS
 SELECT id, DATE '2014-01-01' + (h(id, 1) % 300)::INT AS ordered, ordered + 1 + (h(id, 2) % 200)::INT AS paid,
   h(id, 3) % 1000 AS lot
-FROM range(1, getvariable('keys') * 1004 // 1000 + 1) AS numbers(id);
+FROM range(1, getvariable('keys') + getvariable('keys') // 250 + 1) AS numbers(id);
 
 -- The last 0.4% of the keys are new on the night.
 CREATE MACRO is_new(id) AS id > getvariable('keys');

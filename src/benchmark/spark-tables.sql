@@ -1,4 +1,4 @@
--- The benchmark's files as Parquet tables, and an empty one for the classic SQL to fill.
+-- The benchmark's files as Parquet tables, and empty ones for the classic SQL to fill.
 CREATE TEMPORARY VIEW table_file (
   orderid BIGINT, userid BIGINT, createtime STRING, modifiedtime STRING, status STRING, amount DECIMAL(6, 2),
   address STRING, link_start_date STRING, link_end_date STRING
@@ -11,3 +11,4 @@ CREATE TEMPORARY VIEW increment_file (
 CREATE TABLE history USING parquet AS SELECT * FROM table_file;
 CREATE TABLE increment USING parquet AS SELECT * FROM increment_file;
 CREATE TABLE classic LIKE history;
+CREATE TABLE copy LIKE history;

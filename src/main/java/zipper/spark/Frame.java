@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.udf;
+import static org.apache.spark.sql.functions.xxhash64;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -76,6 +77,22 @@ final class Frame implements Serializable {
 
     Column texts(int[] columns) {
         return array(IntStream.of(columns).mapToObj(this::text).toArray(Column[]::new));
+    }
+
+    /** A hash of a row's key. Whole numbers go in as they are, which spares a conversion for each row. */
+    Column keyHash() {
+        return xxhash64(IntStream.of(layout.key())
+                .mapToObj(i -> types.get(i).isWhole() ? col("c" + i) : text(i))
+                .toArray(Column[]::new));
+    }
+
+    /** The same hash, from what {@link #texts} gives for the key. */
+    Column keyHash(Column texts) {
+        int[] key = layout.key();
+        return xxhash64(IntStream.range(0, key.length)
+                .mapToObj(i -> texts.getItem(i)
+                        .cast(types.get(key[i]).isWhole() ? types.get(key[i]).type() : DataTypes.StringType))
+                .toArray(Column[]::new));
     }
 
     /** The business columns with their types, as one value. */

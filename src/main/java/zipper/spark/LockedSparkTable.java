@@ -145,14 +145,15 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
         Map<Boolean, List<Load>> increments = night.incrementsToConsult().stream()
                 .collect(Collectors.partitioningBy(load -> load.day() == night.day()));
         Dataset<Row> listedBefore = keysOf(requireNonNull(increments.get(true)));
+        Column listedHash = frame().keyHash(col("key"));
         UnaryOperator<Column> concerned = night.reachesUnlistedKeys()
-                ? key -> lit(true)
-                : KeyFilter.of(input.select("key").union(listedBefore.select("key")));
-        Column grouped = concerned.apply(key()).and(frame().whereDays(night::concerns));
+                ? hash -> lit(true)
+                : KeyFilter.of(input.select(listedHash).union(listedBefore.select(listedHash)));
+        Column grouped = concerned.apply(frame().keyHash()).and(frame().whereDays(night::concerns));
         Dataset<Row> entries = versions(rows().where(grouped))
                 .unionByName(input, true)
                 .unionByName(listedBefore, true)
-                .unionByName(keysOf(requireNonNull(increments.get(false))).where(concerned.apply(col("key"))), true);
+                .unionByName(keysOf(requireNonNull(increments.get(false))).where(concerned.apply(listedHash)), true);
         SparkNight.Rules rules = new SparkNight.Rules(settings, frame(), night, mapping, table.textSyntax());
         Grouping<SparkNight.Totals> grouping = group(entries, () -> new SparkNight(rules));
         Tally tally = SparkNight.Totals.accept(grouping.totals(), settings);

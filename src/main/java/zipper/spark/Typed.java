@@ -46,6 +46,10 @@ record Typed(DataType type, int longest, boolean padded) implements Serializable
         return type.equals(other);
     }
 
+    boolean isWhole() {
+        return is(DataTypes.IntegerType) || is(DataTypes.LongType);
+    }
+
     private boolean isNested() {
         return type instanceof ArrayType || type instanceof MapType || type instanceof StructType;
     }
