@@ -9,6 +9,7 @@ import zipper.diagnostics.Wording;
 import zipper.history.Days;
 import zipper.history.Tally;
 import zipper.ledger.State;
+import zipper.rows.Names;
 import zipper.settings.Dates;
 import zipper.settings.RuleSettings;
 
@@ -73,6 +74,21 @@ record Guards(RuleSettings rules, boolean force) {
                             + Wording.quoted(change.newValue()) + ".",
                     "Check whether the source respelled it (see trim, date-columns and untracked)");
         }
+    }
+
+    /** Such a change is real, since values are text, but nobody would see it in the table. */
+    void warnOfSpaces(Staged staged) {
+        staged.tally().columns().forEach((column, change) -> {
+            String old = change.oldValue();
+            String now = change.newValue();
+            if (old != null
+                    && now != null
+                    && !old.equals(now)
+                    && Names.trimmed(now).equals(old)) {
+                Log.warn(staged.layout().businessColumns().get(column) + " changes by white space alone, as from "
+                        + Wording.quoted(old) + " to " + Wording.quoted(now) + ". To strip it, set trim.");
+            }
+        });
     }
 
     void checkRowsRemain(State before, State after) {

@@ -87,6 +87,9 @@ public final class Loads {
             guards.checkSnapshot(day, staged.tally());
         }
         guards.checkShares(day, staged, latest ? before.open() : staged.holding());
+        if (!settings.input().trim()) {
+            guards.warnOfSpaces(staged);
+        }
         NavigableMap<Integer, Load> loads = new TreeMap<>(before.loads());
         loads.put(day, load);
         return Report.ofNight(

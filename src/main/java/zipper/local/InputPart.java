@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.settings.Format;
@@ -97,6 +98,9 @@ record InputPart(
         }
         int named = rules.renamed(heading.names()).size();
         List<String> first = heading.firstRow();
+        if (!settings.trim() && isSpacedOut(heading.names()) && isSpacedOut(first)) {
+            Log.warn(name + " has a space after each delimiter, and its values keep it. To strip it, set trim.");
+        }
         // Some writers end every row with a delimiter, but not the header. Then every row must have it.
         boolean padded = first.size() > heading.names().size()
                 && first.size() <= Layout.MOST_COLUMNS
@@ -110,6 +114,10 @@ record InputPart(
                 padded ? first.size() : heading.names().size(),
                 resume(head, heading.end(), text),
                 heading.nextLine());
+    }
+
+    private static boolean isSpacedOut(List<String> fields) {
+        return fields.size() > 1 && fields.stream().skip(1).allMatch(field -> field.startsWith(" "));
     }
 
     private static InputStream unpacked(String name, InputStream raw) throws IOException {

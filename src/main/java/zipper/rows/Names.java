@@ -31,7 +31,7 @@ public final class Names {
     }
 
     /** Strips white space, also the no-break kinds that {@link String#strip} leaves. */
-    static String trimmed(String text) {
+    public static String trimmed(String text) {
         int from = 0;
         int to = text.length();
         while (from < to && isSpace(text.charAt(from))) {

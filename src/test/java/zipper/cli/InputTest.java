@@ -73,6 +73,20 @@ class InputTest {
     }
 
     @Test
+    void spacesThatNobodyMeantAreKeptButNamed() {
+        assertThat(folder.attempt(folder.mergeOf(1, "id, v\n1, a\n".getBytes(UTF_8)))
+                        .err())
+                .contains("a space after each delimiter", "trim");
+        assertThat(folder.attempt(folder.mergeOf(2, "id, v\n1,a\n".getBytes(UTF_8)))
+                        .err())
+                .isEmpty();
+        assertThat(folder.attempt(folder.mergeOf(3, "id,v\n1,a \n".getBytes(UTF_8)))
+                        .err())
+                .contains("v changes by white space alone", "trim");
+        assertThat(folder.rows()).containsExactly("1,\" a\",1,1", "1,a,2,2", "1,\"a \",3,-");
+    }
+
+    @Test
     void anInvalidByteNamesItsLineInAnyEncoding() {
         byte[] input = ("id,v\n" + "1,\"a\nb\"\n".repeat(5000) + "2,\u0081\n").getBytes(ISO_8859_1);
         assertThat(folder.fails(3, folder.mergeOf(1, input))).contains("in.csv:10002:");

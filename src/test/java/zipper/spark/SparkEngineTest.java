@@ -4,113 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static zipper.Folder.day;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.scheduler.SparkListener;
-import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import zipper.Folder;
 import zipper.Law;
 
-/** The command line against a Spark and a Hive metastore inside this JVM. */
-class SparkEngineTest {
-    private static final String DATES = "link_start_date STRING, link_end_date STRING";
-
-    @TempDir
-    static Path warehouse;
-
-    private static SparkSession spark;
-    private static int tables;
-
-    @TempDir
-    Path path;
-
-    private Folder folder;
-    private String table;
-
-    @BeforeAll
-    static void start() {
-        System.setProperty(
-                "derby.stream.error.file", warehouse.resolve("derby.log").toString());
-        spark = SparkSession.builder()
-                .master("local[2]")
-                .enableHiveSupport()
-                .config(
-                        "spark.sql.warehouse.dir",
-                        warehouse.resolve("it's here").toString())
-                .config("spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true")
-                .config("spark.driver.host", "127.0.0.1")
-                .config("spark.driver.bindAddress", "127.0.0.1")
-                .config("spark.ui.enabled", false)
-                .config("spark.sql.shuffle.partitions", 2)
-                .config("spark.sql.session.timeZone", "America/New_York")
-                .getOrCreate();
-        spark.sparkContext().setLogLevel("OFF");
-    }
-
-    @AfterAll
-    static void stop() {
-        spark.stop();
-    }
-
-    @BeforeEach
-    void name() {
-        folder = new Folder(path);
-        table = "t" + tables++;
-    }
-
-    private void create(String definition, String... settings) {
-        spark.sql("CREATE TABLE " + table + " " + definition);
-        folder.configure(
-                "engine = 'spark'", "table = 'default." + table + "'", "input = 'feed'", String.join("\n", settings));
-    }
-
-    /** The input is a view, which is much quicker to replace than a table. */
-    private static void feed(String query) {
-        spark.sql("CREATE OR REPLACE VIEW feed AS " + query);
-    }
-
-    private static void feed(String columns, List<List<String>> rows) {
-        String values =
-                rows.stream().map(row -> "('" + String.join("','", row) + "')").collect(Collectors.joining(","));
-        feed(
-                rows.isEmpty()
-                        ? "SELECT " + columns.replaceAll("(\\w+)", "'' $1") + " WHERE false"
-                        : "SELECT * FROM VALUES " + values + " AS v(" + columns + ")");
-    }
-
-    private List<String> rows() {
-        spark.catalog().refreshTable(table);
-        return spark.table(table).collectAsList().stream()
-                .map(row -> row.mkString(","))
-                .sorted()
-                .toList();
-    }
-
-    private List<String> briefRows() {
-        return rows().stream().map(Folder::brief).toList();
-    }
-
-    private Path location() {
-        CatalogTable described = new CatalogTable(spark, table);
-        described.describe();
-        return Path.of(described.location().replaceFirst("^file:", ""));
-    }
-
+/** The rules and the types of columns. */
+class SparkEngineTest extends SparkCase {
     @Test
     void theOrdersSampleGivesTheClassicRowsAndGoesBack() throws IOException {
         Stream.of(Files.readString(Path.of("samples/hive/orders.sql")).split(";\n", 0))
@@ -244,87 +150,6 @@ class SparkEngineTest {
             folder.run("merge --date", day(day), "--rename", Path.of("a b=a.b c"));
         }
         assertThat(spark.sql("SELECT DISTINCT `a.b c` FROM " + table).count()).isEqualTo(2);
-    }
-
-    @Test
-    void aJobThatFailsWhileWritingLeavesTheTableWhole() {
-        // Spark refuses to write so old a day to Parquet, and finds out only when it meets the row.
-        create("(id INT, born DATE, " + DATES + ") USING parquet");
-        feed("SELECT int(id) id, DATE'2000-01-01' born FROM range(100)");
-        folder.run("merge --date", day(1));
-        List<String> before = rows();
-        feed("SELECT 1 id, DATE'1000-01-01' born");
-        assertThat(folder.fails(1, "merge --date", day(2))).contains("Spark failed");
-        assertThat(rows()).isEqualTo(before);
-        assertThat(location().getParent().toFile().list())
-                .filteredOn(name -> name.startsWith("generation-"))
-                .hasSize(1);
-        feed("SELECT 1 id, DATE'2001-01-01' born");
-        assertThat(folder.run("merge --date", day(2))).contains("100 open of 101 rows");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"STORED AS TEXTFILE", "USING parquet"})
-    void anOverwriteIsNoticedAndRepaired(String storage) {
-        create("(id INT, v STRING, " + DATES + ") " + storage);
-        feed("SELECT 1 id, 'a' v");
-        folder.run("merge --date", day(1));
-        String overwrite = "INSERT OVERWRITE " + table
-                + " VALUES (1, 'a', '2020-01-01', '9999-12-31'), (1, 'b', '2020-01-03', '9999-12-31'), (1, '%s', '2020-01-03', '9999-12-31')";
-        spark.sql(overwrite.formatted("c"));
-        assertThat(folder.fails(5, "merge --date", day(4))).contains("changed outside", "repair");
-        assertThat(folder.attempt("verify").out()).contains("several open versions,id=1,,");
-        assertThat(folder.fails(5, "repair")).contains("id=1 has differing versions");
-        spark.sql(overwrite.formatted("b"));
-        folder.run("repair");
-        assertThat(briefRows()).containsExactly("1,a,1,2", "1,b,3,-");
-        assertThat(Folder.brief(folder.run("log"))).contains("1,increment", "3,inferred");
-    }
-
-    @Test
-    void onlyTwoGenerationsAndAnExternalTablesFirstLocationAreKept() throws IOException {
-        Path first = path.resolve("first");
-        create("(id INT, v STRING, " + DATES + ") STORED AS ORC LOCATION '" + first
-                + "' TBLPROPERTIES ('external.table.purge' = 'true')");
-        spark.sql("INSERT INTO " + table + " VALUES (1, 'a', '2020-01-01', '9999-12-31')");
-        feed(
-                "SELECT * FROM VALUES (1, 'b', '2020-01-02'), (1, 'c', '2020-01-03'), (1, 'd', '2020-01-05') AS v(id, v, dt)");
-        String backfill = "backfill --from 2020-01-01 --to 2020-01-05 --exclude dt --input-where dt='{date}'";
-        String report = folder.run(backfill, "--dry-run");
-        assertThat(folder.run(backfill)).isEqualTo(report).hasLineCount(3);
-        assertThat(first).isNotEmptyDirectory();
-        assertThat(location().resolve("_zipper")).isNotEmptyDirectory();
-        assertThat(location().getParent().toFile().list())
-                .filteredOn(name -> name.startsWith("generation-"))
-                .hasSize(2);
-        try (FileChannel lock = FileChannel.open(path.resolve("first.zipper/lock"), StandardOpenOption.WRITE)) {
-            lock.lock();
-            folder.fails(6, "undo");
-        }
-        spark.sql("ALTER TABLE " + table + " SET LOCATION '" + first + "'");
-        assertThat(folder.fails(5, "rollback --to", day(1))).contains("changed outside");
-    }
-
-    @Test
-    void anIncrementShufflesLittleMoreThanItsOwnKeys() throws Exception {
-        create("(id BIGINT, v STRING, " + DATES + ") USING parquet");
-        feed("SELECT id, 'a' v FROM range(20000)");
-        folder.run("merge --date", day(1));
-        feed("SELECT id, 'b' v FROM range(100)");
-        spark.sparkContext().listenerBus().waitUntilEmpty();
-        AtomicLong shuffled = new AtomicLong();
-        spark.sparkContext().addSparkListener(new SparkListener() {
-            @Override
-            public void onTaskEnd(SparkListenerTaskEnd task) {
-                shuffled.addAndGet(
-                        task.taskMetrics() == null
-                                ? 0
-                                : task.taskMetrics().shuffleWriteMetrics().recordsWritten());
-            }
-        });
-        assertThat(folder.run("merge --date", day(2))).contains("100 changed");
-        spark.sparkContext().listenerBus().waitUntilEmpty();
-        assertThat(shuffled.get()).isBetween(200L, 500L);
     }
 
     @Test

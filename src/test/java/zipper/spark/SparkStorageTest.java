@@ -1,0 +1,143 @@
+package zipper.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static zipper.Folder.day;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.namenode.NameNode;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import zipper.Folder;
+
+/** Generations, locks, outside changes, and what is shuffled. */
+class SparkStorageTest extends SparkCase {
+    @Test
+    void aJobThatFailsWhileWritingLeavesTheTableWhole() {
+        // Spark refuses to write so old a day to Parquet, and finds out only when it meets the row.
+        create("(id INT, born DATE, " + DATES + ") USING parquet");
+        feed("SELECT int(id) id, DATE'2000-01-01' born FROM range(100)");
+        folder.run("merge --date", day(1));
+        List<String> before = rows();
+        feed("SELECT 1 id, DATE'1000-01-01' born");
+        assertThat(folder.fails(1, "merge --date", day(2))).contains("Spark failed");
+        assertThat(rows()).isEqualTo(before);
+        assertThat(location().getParent().toFile().list())
+                .filteredOn(name -> name.startsWith("generation-"))
+                .hasSize(1);
+        feed("SELECT 1 id, DATE'2001-01-01' born");
+        assertThat(folder.run("merge --date", day(2))).contains("100 open of 101 rows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"STORED AS TEXTFILE", "USING parquet"})
+    void anOverwriteIsNoticedAndRepaired(String storage) {
+        create("(id INT, v STRING, " + DATES + ") " + storage);
+        feed("SELECT 1 id, 'a' v");
+        folder.run("merge --date", day(1));
+        String overwrite = "INSERT OVERWRITE " + table
+                + " VALUES (1, 'a', '2020-01-01', '9999-12-31'), (1, 'b', '2020-01-03', '9999-12-31'), (1, '%s', '2020-01-03', '9999-12-31')";
+        spark.sql(overwrite.formatted("c"));
+        assertThat(folder.fails(5, "merge --date", day(4))).contains("changed outside", "repair");
+        assertThat(folder.attempt("verify").out()).contains("several open versions,id=1,,");
+        assertThat(folder.fails(5, "repair")).contains("id=1 has differing versions");
+        spark.sql(overwrite.formatted("b"));
+        folder.run("repair");
+        assertThat(briefRows()).containsExactly("1,a,1,2", "1,b,3,-");
+        assertThat(Folder.brief(folder.run("log"))).contains("1,increment", "3,inferred");
+    }
+
+    @Test
+    void onlyTwoGenerationsAndAnExternalTablesFirstLocationAreKept() throws IOException {
+        Path first = path.resolve("first");
+        create("(id INT, v STRING, " + DATES + ") STORED AS ORC LOCATION '" + first
+                + "' TBLPROPERTIES ('external.table.purge' = 'true')");
+        spark.sql("INSERT INTO " + table + " VALUES (1, 'a', '2020-01-01', '9999-12-31')");
+        feed(
+                "SELECT * FROM VALUES (1, 'b', '2020-01-02'), (1, 'c', '2020-01-03'), (1, 'd', '2020-01-05') AS v(id, v, dt)");
+        String backfill = "backfill --from 2020-01-01 --to 2020-01-05 --exclude dt --input-where dt='{date}'";
+        String report = folder.run(backfill, "--dry-run");
+        assertThat(folder.run(backfill)).isEqualTo(report).hasLineCount(3);
+        assertThat(first).isNotEmptyDirectory();
+        assertThat(location().resolve("_zipper")).isNotEmptyDirectory();
+        assertThat(location().getParent().toFile().list())
+                .filteredOn(name -> name.startsWith("generation-"))
+                .hasSize(2);
+        try (FileChannel lock = FileChannel.open(path.resolve("first.zipper/lock"), StandardOpenOption.WRITE)) {
+            lock.lock();
+            folder.fails(6, "undo");
+        }
+        spark.sql("ALTER TABLE " + table + " SET LOCATION '" + first + "'");
+        assertThat(folder.fails(5, "rollback --to", day(1))).contains("changed outside");
+    }
+
+    @Test
+    void anIncrementShufflesLittleMoreThanItsOwnKeys() throws Exception {
+        create("(id BIGINT, v STRING, " + DATES + ") USING parquet");
+        feed("SELECT id, 'a' v FROM range(20000)");
+        folder.run("merge --date", day(1));
+        feed("SELECT id, 'b' v FROM range(100)");
+        spark.sparkContext().listenerBus().waitUntilEmpty();
+        AtomicLong shuffled = new AtomicLong();
+        spark.sparkContext().addSparkListener(new SparkListener() {
+            @Override
+            public void onTaskEnd(SparkListenerTaskEnd task) {
+                shuffled.addAndGet(
+                        task.taskMetrics() == null
+                                ? 0
+                                : task.taskMetrics().shuffleWriteMetrics().recordsWritten());
+            }
+        });
+        assertThat(folder.run("merge --date", day(2))).contains("100 changed");
+        spark.sparkContext().listenerBus().waitUntilEmpty();
+        assertThat(shuffled.get()).isBetween(200L, 500L);
+    }
+
+    @Test
+    void onHdfsAFileHeldOpenIsTheLock() throws IOException {
+        Configuration hdfs = new HdfsConfiguration();
+        hdfs.set("dfs.namenode.name.dir", path.resolve("names").toUri().toString());
+        hdfs.set("dfs.datanode.data.dir", path.resolve("blocks").toUri().toString());
+        hdfs.set("fs.defaultFS", "hdfs://127.0.0.1:0");
+        Stream.of("namenode.http-address", "datanode.address", "datanode.http.address", "datanode.ipc.address")
+                .forEach(address -> hdfs.set("dfs." + address, "127.0.0.1:0"));
+        hdfs.set("dfs.datanode.hostname", "127.0.0.1");
+        DefaultMetricsSystem.setMiniClusterMode(true);
+        NameNode.format(hdfs);
+        NameNode names = new NameNode(hdfs);
+        String root = "hdfs://127.0.0.1:" + names.getNameNodeAddress().getPort();
+        hdfs.set("fs.defaultFS", root);
+        DataNode blocks = DataNode.createDataNode(null, hdfs);
+        try (FileSystem otherClient = FileSystem.newInstance(hdfs)) {
+            create("(id INT, v STRING, " + DATES + ") STORED AS ORC LOCATION '" + root + "/t'");
+            for (int day = 1; day <= 2; day++) {
+                feed("SELECT 1 id, '" + day + "' v");
+                folder.run("merge --date", day(day));
+            }
+            assertThat(briefRows()).containsExactly("1,1,1,1", "1,2,2,-");
+
+            OutputStream lock = otherClient.append(new org.apache.hadoop.fs.Path("/t.zipper/lock"));
+            assertThat(folder.fails(6, "undo")).contains("holds the lock");
+            lock.close();
+            folder.run("undo");
+            assertThat(briefRows()).containsExactly("1,1,1,-");
+        } finally {
+            blocks.shutdown();
+            names.stop();
+        }
+    }
+}
