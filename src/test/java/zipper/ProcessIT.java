@@ -98,6 +98,11 @@ class ProcessIT {
     }
 
     @Test
+    void aPipeMayBeNamedAsTheInput() throws IOException {
+        assertThat(shell.run(MERGE + " --input <(echo id,v; echo 1,a)")).contains("1 added");
+    }
+
+    @Test
     void aClosedPipeEndsAnAnswerQuietly() throws IOException {
         loadOneNightAndOfferTheNext();
 

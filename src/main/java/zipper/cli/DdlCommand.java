@@ -1,6 +1,11 @@
 package zipper.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import picocli.CommandLine.Model.ArgSpec;
 import zipper.diagnostics.Failure;
 
 final class DdlCommand extends Command {
@@ -14,12 +19,18 @@ final class DdlCommand extends Command {
     }
 
     @Override
+    List<ArgSpec> arguments() {
+        return List.of(Flags.output("Write the statement to this file."));
+    }
+
+    @Override
     void run(Invocation invocation) throws IOException {
         if (invocation.settings().spark() != null) {
             throw Failure.usage("on Spark the table is in the catalog already.", "Use SHOW CREATE TABLE.");
         }
-        invocation
-                .surroundings()
-                .print(invocation.localEngine(invocation.settings()).ddl());
+        String statement = invocation.localEngine(invocation.settings()).ddl();
+        try (OutputStream out = invocation.destination()) {
+            out.write(statement.getBytes(UTF_8));
+        }
     }
 }

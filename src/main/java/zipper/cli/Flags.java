@@ -54,6 +54,14 @@ record Flags(ParseResult result) {
                 .build();
     }
 
+    static OptionSpec output(String help) {
+        return OptionSpec.builder("-o", "--output")
+                .type(File.class)
+                .paramLabel("FILE")
+                .description(help)
+                .build();
+    }
+
     static List<ArgSpec> shared(Command.Kind kind) {
         return switch (kind) {
             case WRITES ->
@@ -64,13 +72,7 @@ record Flags(ParseResult result) {
                         toggle("Report as JSON, one object a load.", "--json"),
                         toggle("Print no report.", "-q", "--quiet"));
             case READS ->
-                List.of(
-                        OptionSpec.builder("-o", "--output")
-                                .type(File.class)
-                                .paramLabel("FILE")
-                                .description("Write CSV to this file.")
-                                .build(),
-                        toggle("Add a BOM, and keep formulas as text.", "--excel"));
+                List.of(output("Write CSV to this file."), toggle("Add a BOM, and keep formulas as text.", "--excel"));
             case OTHER -> List.of();
         };
     }

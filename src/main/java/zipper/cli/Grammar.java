@@ -84,9 +84,12 @@ final class Grammar {
             List<String> flags =
                     spec.options().stream().map(OptionSpec::longestName).toList();
             String flag = word.replaceFirst("=.*", "");
+            boolean misplaced = command != null
+                    && Command.all().stream()
+                            .anyMatch(other -> spec(other).optionsMap().containsKey(flag));
             return Failure.usage(
                     (command == null ? "zipper" : command.name) + " has no flag " + Wording.shortened(flag) + ".",
-                    Wording.didYouMean(flag, flags) + " " + help);
+                    (misplaced ? "It belongs to another command." : Wording.didYouMean(flag, flags)) + " " + help);
         }
         return command == null
                 ? unknownCommand(word)

@@ -140,13 +140,17 @@ final class Invocation {
     }
 
     private Output output() throws IOException {
-        String name = flags.text("--output");
         boolean excel = flags.isOn("--excel");
+        return flags.text("--output") == null && !excel && surroundings.isTerminal("stdout")
+                ? new TerminalTable(destination(), surroundings.wantsColour())
+                : new CsvOutput(destination(), excel);
+    }
+
+    /** The file that {@code --output} names, or else stdout. */
+    OutputStream destination() throws IOException {
+        String name = flags.text("--output");
         if (name == null || name.equals("-")) {
-            OutputStream stdout = new Stdout(surroundings.out());
-            return name == null && !excel && surroundings.isTerminal("stdout")
-                    ? new TerminalTable(stdout, surroundings.wantsColour())
-                    : new CsvOutput(stdout, excel);
+            return new Stdout(surroundings.out());
         }
         Path file = surroundings.folder().resolve(name);
         boolean isSettings =
@@ -155,6 +159,6 @@ final class Invocation {
             throw Failure.usage(
                     "--output would overwrite the table, its ledger or its settings.", "Name another file.");
         }
-        return new CsvOutput(Files.newOutputStream(file), excel);
+        return Files.newOutputStream(file);
     }
 }

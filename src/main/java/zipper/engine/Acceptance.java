@@ -2,6 +2,7 @@ package zipper.engine;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -119,15 +120,9 @@ final class Acceptance {
         NavigableMap<Integer, Load> loads = new TreeMap<>();
         if (!changes.isEmpty()) {
             int last = changes.lastKey();
-            int written = changes.lastEntry().getValue().added()
-                                    + changes.lastEntry().getValue().changed()
-                            > 0
-                    ? last
-                    : last - layout.endOffset();
-            if (Dates.isAfterTomorrow(written) && !known.containsKey(last)) {
-                throw Failure.unsound(
-                        name + " has the date " + Days.text(written) + ", which is after tomorrow.",
-                        "If it marks open versions, set open-end to it. Otherwise correct those rows and run `zipper repair`.");
+            Failure future = futureDate(census);
+            if (future != null && !known.containsKey(last)) {
+                throw future;
             }
             known.headMap(last, true).forEach((day, load) -> loads.put(day, load.afterRepair()));
         }
@@ -138,6 +133,22 @@ final class Acceptance {
                 day, new Load(day, Mode.INFERRED, settings.rules().unchanged(), untracked, counts, 0, false)));
         return new State(
                 fingerprint, settings.table().meaning(), layout.columns(), census.rows(), census.open(), loads);
+    }
+
+    /** The objection to a table whose last date is after tomorrow; null for any other. */
+    @Nullable
+    Failure futureDate(Census census) throws IOException {
+        Map.Entry<Integer, Counts> last = census.changesByDay().lastEntry();
+        if (last == null) {
+            return null;
+        }
+        boolean onlyEnds = last.getValue().added() + last.getValue().changed() == 0;
+        int written = last.getKey() - (onlyEnds ? table.layout().endOffset() : 0);
+        return Dates.isAfterTomorrow(written)
+                ? Failure.unsound(
+                        name + " has the date " + Days.text(written) + ", which is after tomorrow.",
+                        "If it marks open versions, set open-end to it. Otherwise correct those rows and run `zipper repair`.")
+                : null;
     }
 
     /**

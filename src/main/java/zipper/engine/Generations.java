@@ -1,11 +1,15 @@
 package zipper.engine;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Wording;
 import zipper.history.Census;
+import zipper.history.Days;
 import zipper.ledger.Fingerprint;
 import zipper.ledger.Generation;
 import zipper.ledger.Ledger;
@@ -50,7 +54,7 @@ public final class Generations {
             created = Generation.of(
                     new Acceptance(staged, settings)
                             .adopted(
-                                    "These are lines of the table as it would be. To import it anyway, pass --force, and then run `zipper repair`."));
+                                    "These are lines of the table as it would be. Check date-format, open-end and end-bound. To import faulty versions, pass --force, and then run `zipper repair`."));
         } catch (Failure unsound) {
             if (!force) {
                 throw unsound;
@@ -88,6 +92,15 @@ public final class Generations {
         Fingerprint mended = faults.get() == 0 ? before.table() : table.stageRepair();
         State after = acceptance.inferred(mended, census, recorded == null ? new TreeMap<>() : recorded.loads());
         table.commit(table.ledger().changed(before, after));
+        List<String> forgotten = recorded == null
+                ? List.of()
+                : recorded.loads().tailMap(after.lastDay(), false).keySet().stream()
+                        .map(Days::text)
+                        .toList();
+        if (!forgotten.isEmpty()) {
+            Log.warn("loads after the table's last date are forgotten: " + Wording.list(forgotten)
+                    + ". `zipper backfill` loads them again.");
+        }
         return Report.ofRepair(faults.get(), census.rowsFound() - census.rows(), after);
     }
 

@@ -62,6 +62,8 @@ public final class Loads {
             // A retry is judged by the rules that the day was loaded with, whatever they are now.
             return table.stageLoad(
                     day,
+                    new InputRules(
+                            settings, old != null && !amend ? InputRules.Purpose.RETRY : InputRules.Purpose.LOAD),
                     layout -> night(
                             before,
                             day,

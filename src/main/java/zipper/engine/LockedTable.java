@@ -7,6 +7,7 @@ import zipper.history.Night;
 import zipper.history.Rollback;
 import zipper.ledger.Fingerprint;
 import zipper.ledger.Ledger;
+import zipper.rows.InputRules;
 import zipper.rows.Layout;
 
 /**
@@ -18,7 +19,7 @@ public interface LockedTable extends Table {
     NavigableSet<Integer> inputDays(int first, int last) throws IOException;
 
     /** Reads the day's input, gets the night for the layout that it leads to, and applies that. */
-    Staged stageLoad(int day, Function<Layout, Night> night) throws IOException;
+    Staged stageLoad(int day, InputRules rules, Function<Layout, Night> night) throws IOException;
 
     Staged stageRevert(Night night) throws IOException;
 

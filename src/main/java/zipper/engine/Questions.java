@@ -174,6 +174,10 @@ public final class Questions {
                     name + " has no faulty rows, but was changed outside zipper: it no longer matches its ledger.",
                     "Restore it, or accept it with `zipper repair`.");
         }
+        Failure future = state == null ? acceptance.futureDate(census) : null;
+        if (future != null) {
+            Log.warn(String.join(" ", future.lines()));
+        }
         return census;
     }
 }

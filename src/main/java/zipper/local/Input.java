@@ -40,8 +40,8 @@ final class Input implements Closeable {
             rules.checkUnstored(layout);
             columns = layout.businessColumns();
         }
-        List<String> headerless = files.isEmpty() ? List.of() : rules.headerless(columns);
-        new InputReader(settings, rules, host, rows).read(files, headerless, header -> {
+
+        new InputReader(settings, rules, host, rows).read(files, columns, header -> {
             layout = layout == null ? rules.newLayout(header) : rules.widen(layout, header);
             columns = layout.businessColumns();
             return columns;
@@ -57,7 +57,7 @@ final class Input implements Closeable {
     /** Reads every row of a zipper table, with all its columns. */
     void readWhole(InputRules rules, Host host) throws IOException {
         new InputReader(settings, rules, host, rows)
-                .read(files, rules.headerless(settings.table().columns()), header -> {
+                .read(files, settings.table().columns(), header -> {
                     layout = layout == null ? rules.importedLayout(header) : layout;
                     columns = layout.columns();
                     return columns;

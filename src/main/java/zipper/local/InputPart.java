@@ -1,5 +1,7 @@
 package zipper.local;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
@@ -48,14 +50,18 @@ record InputPart(
     }
 
     static InputStream open(Path file, Host host) throws IOException {
+        // Unbuffered, the stream asks for its position, which a named pipe has not.
         return file.equals(InputFiles.STDIN)
                 ? host.stdin()
-                : host.progress().watch(file.toString(), Files.size(file), new FileInputStream(file.toFile()));
+                : host.progress()
+                        .watch(
+                                file.toString(),
+                                Files.size(file),
+                                new BufferedInputStream(new FileInputStream(file.toFile())));
     }
 
-    /** {@code headerless} has the columns' names if the file has no header. */
-    static InputPart read(
-            String name, InputStream raw, InputSettings settings, InputRules rules, List<String> headerless)
+    /** {@code expected} are the table's columns that the input is to fill; none if there is no table yet. */
+    static InputPart read(String name, InputStream raw, InputSettings settings, InputRules rules, List<String> expected)
             throws IOException {
         InputStream bytes = unpacked(name.toLowerCase(Locale.ROOT), raw);
         byte[] magic = bytes.readNBytes(16);
@@ -63,6 +69,7 @@ record InputPart(
         InputStream text = Utf8.transcode(resume(magic, 0, bytes), Charset.forName(settings.encoding()));
         byte[] head = text.readNBytes(Heading.SEARCHED_BYTES);
         String delimiters = Objects.toString(settings.delimiter(), USUAL_DELIMITERS);
+        List<String> headerless = rules.headerless(expected, () -> fieldsInFirstRow(head, delimiters.charAt(0)));
         if (!headerless.isEmpty()) {
             Dialect dialect = new Dialect(settings.format(), delimiterFor(head, delimiters, headerless.size()));
             return new InputPart(
@@ -75,7 +82,11 @@ record InputPart(
                     resume(head, Utf8.markLength(head), text),
                     1);
         }
-        Heading heading = Heading.find(head, delimiters, rules::showsKey);
+        // A title can name the key too, so a line with all the columns is looked for first.
+        Heading heading = Heading.find(head, delimiters, names -> rules.shows(names, expected));
+        if (heading != null && !rules.shows(heading.names(), expected)) {
+            heading = Heading.find(head, delimiters, names -> rules.shows(names, List.of()));
+        }
         if (heading == null) {
             // Either there are only empty lines, or reading them as rows names what is wrong.
             return new InputPart(
@@ -124,11 +135,21 @@ record InputPart(
         if (name.endsWith(".gz")) {
             return new GZIPInputStream(raw, 64 << 10);
         }
-        return name.endsWith(".deflate") ? new InflaterInputStream(new BufferedInputStream(raw)) : raw;
+        return name.endsWith(".deflate") ? new InflaterInputStream(raw) : raw;
     }
 
     private static InputStream resume(byte[] head, int from, InputStream rest) {
         return new SequenceInputStream(new ByteArrayInputStream(head, from, head.length - from), rest);
+    }
+
+    /** Of Hive text. */
+    private static int fieldsInFirstRow(byte[] head, char delimiter) {
+        return new String(head, ISO_8859_1)
+                .lines()
+                .filter(line -> !line.isEmpty())
+                .findFirst()
+                .map(line -> (int) line.chars().filter(c -> c == delimiter).count() + 1)
+                .orElse(Integer.MAX_VALUE);
     }
 
     private static char delimiterFor(byte[] head, String delimiters, int columns) {

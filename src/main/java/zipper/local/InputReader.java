@@ -47,12 +47,12 @@ final class InputReader {
         this.into = into;
     }
 
-    void read(List<Path> files, List<String> headerless, Target target) throws IOException {
+    void read(List<Path> files, List<String> expected, Target target) throws IOException {
         List<String> columns = List.of();
         for (int number = 0; number < files.size(); number++) {
             String name = InputPart.nameOf(files.get(number));
             try (InputStream raw = InputPart.open(files.get(number), host)) {
-                InputPart part = InputPart.read(name, raw, settings.input(), rules, headerless);
+                InputPart part = InputPart.read(name, raw, settings.input(), rules, expected);
                 InputColumns mapping;
                 try {
                     columns = columns.isEmpty() && !part.names().isEmpty() ? target.columnsFor(part.names()) : columns;

@@ -75,9 +75,9 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
     }
 
     @Override
-    public Staged stageLoad(int day, Function<Layout, Night> nights) throws IOException {
+    public Staged stageLoad(int day, InputRules rules, Function<Layout, Night> nights) throws IOException {
         try (Input input = new Input(settings, InputFiles.forDay(settings.input(), day), knownLayout(), scratch)) {
-            input.readByKey(new InputRules(settings), scratch.host());
+            input.readByKey(rules, scratch.host());
             Log.detail("read the input for " + Days.text(day));
             return stage(nights.apply(input.layout()), input);
         }

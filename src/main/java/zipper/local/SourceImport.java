@@ -25,10 +25,11 @@ final class SourceImport {
     static void stage(
             Settings settings, Input input, @Nullable String openedOn, TableFile none, Scratch scratch, StagedFile out)
             throws IOException {
+        InputRules rules = new InputRules(settings, InputRules.Purpose.SOURCE);
         if (openedOn == null) {
-            input.readWhole(InputRules.forSource(settings), scratch.host());
+            input.readWhole(rules, scratch.host());
         } else {
-            input.readByKey(InputRules.forSource(settings), scratch.host());
+            input.readByKey(rules, scratch.host());
         }
         Layout layout = input.layout();
         Names columns = new Names(layout.businessColumns());

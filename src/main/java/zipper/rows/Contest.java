@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Examples;
@@ -16,6 +17,9 @@ import zipper.settings.Settings;
 public final class Contest {
     private static final Pattern NUMBER =
             Pattern.compile("[-+]?(\\d{1,200}(\\.\\d{0,200})?|\\.\\d{1,200})([eE][-+]?\\d{1,4})?");
+
+    private static final Pattern MOMENT =
+            Pattern.compile("(\\d{4})[-/.年](\\d\\d?)[-/.月](\\d\\d?)日?(?:[ T](\\d\\d?)(:.*))?");
 
     private InputRow winner;
     private @Nullable InputRow rival;
@@ -42,12 +46,30 @@ public final class Contest {
         return a.deletes() == b.deletes() && (a.deletes() || a.values().equals(b.values()));
     }
 
-    /** A total order: NULL and empty, then numbers by value, then other text. */
+    /** A total order: NULL and empty, then numbers by value, then other text, with dates in the order of time. */
     private static int compare(@Nullable String first, @Nullable String second) {
         String a = Objects.toString(first, "").strip();
         String b = Objects.toString(second, "").strip();
         int kinds = Integer.compare(kind(a), kind(b));
-        return kinds != 0 ? kinds : kind(a) == 1 ? new BigDecimal(a).compareTo(new BigDecimal(b)) : a.compareTo(b);
+        return kinds != 0
+                ? kinds
+                : kind(a) == 1
+                        ? new BigDecimal(a).compareTo(new BigDecimal(b))
+                        : sortable(a).compareTo(sortable(b));
+    }
+
+    /** Spreadsheets write 2024/1/5 9:00, which as text would come after 2024/1/12 10:00. */
+    private static String sortable(String rank) {
+        Matcher moment = MOMENT.matcher(rank);
+        if (!moment.matches()) {
+            return rank;
+        }
+        String day = moment.group(1) + "-" + padded(moment.group(2)) + "-" + padded(moment.group(3));
+        return moment.group(4) == null ? day : day + " " + padded(moment.group(4)) + moment.group(5);
+    }
+
+    private static String padded(String number) {
+        return number.length() == 1 ? "0" + number : number;
     }
 
     private static int kind(String rank) {

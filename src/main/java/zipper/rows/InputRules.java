@@ -2,6 +2,7 @@ package zipper.rows;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
@@ -18,20 +19,23 @@ public final class InputRules {
     private final RuleSettings rules;
     private final Names unstored;
     private final Names bookkeeping;
-    private final boolean nightly;
+    private final Purpose purpose;
 
-    /** The rules for a night's input. */
+    /** What an input is read for. */
+    public enum Purpose {
+        LOAD,
+        /** It may lack columns that the table has gained since, as nothing is written unless it proves the same. */
+        RETRY,
+        /** It starts a table, and need not have the columns that only the nightly feed has. */
+        SOURCE
+    }
+
     public InputRules(Settings settings) {
-        this(settings, true);
+        this(settings, Purpose.LOAD);
     }
 
-    /** The rules for the source of a new table, which need not have the columns that only the nightly feed has. */
-    public static InputRules forSource(Settings settings) {
-        return new InputRules(settings, false);
-    }
-
-    private InputRules(Settings settings, boolean nightly) {
-        this.nightly = nightly;
+    public InputRules(Settings settings, Purpose purpose) {
+        this.purpose = purpose;
         this.settings = settings;
         this.rules = settings.rules();
         this.unstored = new Names(Stream.concat(rules.exclude().stream(), Stream.ofNullable(rules.deleteColumn()))
@@ -39,9 +43,11 @@ public final class InputRules {
         this.bookkeeping = new Names(settings.table().bookkeepingColumns());
     }
 
-    public boolean showsKey(List<String> header) {
+    /** Whether the header names the key and these columns. */
+    public boolean shows(List<String> header, List<String> columns) {
         Names names = new Names(renamed(header));
-        return settings.table().key().stream().allMatch(names::has);
+        return settings.table().key().stream().allMatch(names::has)
+                && columns.stream().allMatch(names::has);
     }
 
     /** Trimmed, renamed, and without the unnamed columns that spreadsheets leave at the end. */
@@ -72,6 +78,11 @@ public final class InputRules {
     /** The layout of a zipper table that is imported with this header. */
     public Layout importedLayout(List<String> header) {
         List<String> names = checked(header, Failure.Kind.USAGE);
+        if (settings.table().bookkeepingColumns().stream().noneMatch(new Names(names)::has)) {
+            throw Failure.usage(
+                    "the source has no " + Wording.list(settings.table().bookkeepingColumns()) + ".",
+                    "If it is a zipper table, set start-column and end-column. If it has plain rows, pass --opened-on COLUMN.");
+        }
         return new Layout(
                 settings.table(),
                 names.stream().filter(name -> !unstored.has(name)).toList());
@@ -103,7 +114,9 @@ public final class InputRules {
             throw Failure.refused(
                     "the table has no column " + Wording.list(storable(unknown)) + ".", remedyForNew(unknown, missing));
         }
-        if (!missing.isEmpty() && rules.missingColumns() == RuleSettings.MissingColumns.REFUSE) {
+        if (!missing.isEmpty()
+                && rules.missingColumns() == RuleSettings.MissingColumns.REFUSE
+                && purpose != Purpose.RETRY) {
             throw Failure.refused(
                     "the input lacks the column " + Wording.list(missing) + ".",
                     "Correct the input, or set missing-columns = \"null\".");
@@ -116,7 +129,9 @@ public final class InputRules {
                 ? "Add it with ALTER TABLE"
                 : settings.table().format() == Format.HIVE
                         ? "Add it at the end of table-columns"
-                        : "Set new-columns = \"add\"";
+                        : rules.newColumns() == RuleSettings.NewColumns.ADD
+                                ? "Only a folder's first part can add one, so give it to every part"
+                                : "Set new-columns = \"add\"";
         String rename = missing.isEmpty()
                 ? ""
                 : " The input lacks " + Wording.list(missing)
@@ -136,10 +151,11 @@ public final class InputRules {
                 String syntax = settings.spark() != null
                         ? ""
                         : " If they look wrong, set input-delimiter, input-encoding or input-columns.";
+                // What passes for the header may be a row, with a value that is excluded as a secret.
                 throw new Failure(
                         missingKey,
                         "the input does not show the key column " + key + ".",
-                        present.suggest(key) + syntax);
+                        (rules.exclude().isEmpty() ? present.suggest(key) : Wording.didYouMean(key, names)) + syntax);
             }
         }
         if (present.has("")) {
@@ -179,7 +195,7 @@ public final class InputRules {
                 Stream.concat(header.stream(), targets.stream()).distinct().toList());
         settings.input().dateColumns().forEach(name -> either.require(Setting.DATE_COLUMNS, name, "the input"));
         settings.input().renames().values().forEach(name -> either.require(Setting.RENAME, name, "the table"));
-        if (!nightly) {
+        if (purpose == Purpose.SOURCE) {
             return;
         }
         rules.exclude().forEach(name -> input.require(Setting.EXCLUDE, name, "the input"));
@@ -222,8 +238,8 @@ public final class InputRules {
                 .toList();
     }
 
-    /** The names of a headerless input's columns: those set, or for Hive text, the table's own. */
-    public List<String> headerless(List<String> tableColumns) {
+    /** The names of a headerless input's columns: those set, or for Hive text, the table's own. None if it has a header. */
+    public List<String> headerless(List<String> tableColumns, IntSupplier fieldsInFirstRow) {
         if (!settings.input().columns().isEmpty() || settings.input().format() == Format.CSV) {
             return settings.input().columns();
         }
@@ -231,6 +247,8 @@ public final class InputRules {
             throw Failure.usage(
                     "Hive text has no header, and there is no table yet to take the names from.", "Set input-columns.");
         }
-        return tableColumns;
+        return purpose == Purpose.RETRY
+                ? tableColumns.subList(0, Math.min(fieldsInFirstRow.getAsInt(), tableColumns.size()))
+                : tableColumns;
     }
 }

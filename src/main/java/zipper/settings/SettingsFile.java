@@ -2,6 +2,7 @@ package zipper.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonPrimitive;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -131,7 +132,8 @@ public final class SettingsFile {
                 .toString();
     }
 
+    /** A JSON string is a TOML string, but for DEL. TOML's own library would escape every Chinese character. */
     private static String quoted(String text) {
-        return "\"" + Toml.tomlEscape(text).toString().replace("\\'", "'") + "\"";
+        return new JsonPrimitive(text).toString().replace("\177", "\\u007f");
     }
 }

@@ -42,6 +42,7 @@ import zipper.history.Tally;
 import zipper.ledger.Fingerprint;
 import zipper.ledger.Ledger;
 import zipper.rows.InputColumns;
+import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.Names;
 import zipper.settings.Settings;
@@ -113,8 +114,8 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     }
 
     @Override
-    public Staged stageLoad(int day, Function<Layout, Night> nights) throws IOException {
-        SparkInput.Bound input = new SparkInput(table.spark(), settings, day).bind(frame());
+    public Staged stageLoad(int day, InputRules rules, Function<Layout, Night> nights) throws IOException {
+        SparkInput.Bound input = new SparkInput(table.spark(), settings, day).bind(frame(), rules);
         Night night = nights.apply(layout());
         Load load = requireNonNull(night.incoming());
         Dataset<Row> entries = input.entries();

@@ -97,7 +97,7 @@ final class SparkInput {
         return rows;
     }
 
-    Bound bind(Frame frame) {
+    Bound bind(Frame frame, InputRules rules) {
         if (!table.exists() || !hasPartition().orElse(true)) {
             String missing = table.exists()
                     ? name + " has no partition where " + condition
@@ -109,7 +109,7 @@ final class SparkInput {
         }
         Layout layout = frame.layout();
         Dataset<Row> rows = rows().drop(idlePartitionColumns(layout));
-        InputRules rules = new InputRules(settings);
+
         rules.checkUnstored(layout);
         InputColumns mapping;
         try {

@@ -48,6 +48,7 @@ class CommandLineTest {
             marge | Did you mean merge?
             merge --date 2020-01-01 --dryrun | Did you mean --dry-run?
             merge | --date
+            log --quiet | belongs to another command
             merge --date 08/09/2015 | ambiguous
             merge --date 2020-02-30 | no day of the calendar
             merge --date 2020-01-01 extra | does not expect "extra"

@@ -73,6 +73,12 @@ class InputTest {
     }
 
     @Test
+    void aTitleMayNameTheKey() {
+        folder.merge(1, CLEAN);
+        assertThat(folder.merge(2, "Sorted by:,id,\nid\n" + CLEAN)).contains("2 unchanged");
+    }
+
+    @Test
     void spacesThatNobodyMeantAreKeptButNamed() {
         assertThat(folder.attempt(folder.mergeOf(1, "id, v\n1, a\n".getBytes(UTF_8)))
                         .err())

@@ -111,6 +111,7 @@ class MendingTest {
     @Test
     void anotherOpenEndIsNotTakenForADate() {
         writeTable("1,a,2020-01-01,2999-12-31");
+        assertThat(folder.attempt("verify").err()).contains("warning", "open-end");
         assertThat(folder.mergeFails(5, 2, "id,v\n", "--force")).contains("2999-12-31", "open-end");
         folder.merge(2, "id,v\n1,b\n", "--open-end 2999-12-31");
         assertThat(folder.rows()).containsExactly("1,a,1,1", "1,b,2,2999-12-31");
@@ -147,7 +148,7 @@ class MendingTest {
         assertThat(folder.mergeFails(5, 3, "id,v\n")).contains("missing");
         folder.write("t.csv", backup);
         assertThat(folder.fails(3, "repair")).contains("recorded 2", "--force");
-        folder.run("repair --force");
+        assertThat(folder.attempt("repair --force").err()).contains("forgotten: 2020-01-02");
         assertThat(folder.merge(2, "id,v\n1,c\n")).contains("1 changed");
     }
 

@@ -134,7 +134,12 @@ class NightlyTest {
         fresh.run(
                 "init -c etc/z.toml --table data/t.tsv --key 编号 --input in/{date:yyyyMMdd}.csv --input-null \\N'\" --max-gap 3 --trim");
         assertThat(fresh.read("etc/z.toml"))
-                .contains("table = \"../data/t.tsv\"", "max-gap = 3", "trim = true", "# mode = \"increment\"");
+                .contains(
+                        "table = \"../data/t.tsv\"",
+                        "key = [\"编号\"]",
+                        "max-gap = 3",
+                        "trim = true",
+                        "# mode = \"increment\"");
         String written = fresh.read("etc/z.toml");
         fresh.run("init -c etc/z.toml --key other");
         assertThat(fresh.read("etc/z.toml")).isEqualTo(written);
@@ -158,6 +163,7 @@ class NightlyTest {
     @Test
     void openingDatesAreReadAsPeopleSpellThem() {
         folder.write("source.csv", "id,v\n1,2020/1/2 10:30\n2,02/01/2020\n");
+        assertThat(folder.fails(2, "init --source source.csv")).contains("--opened-on");
         assertThat(folder.fails(3, "init --source source.csv --opened-on v")).contains("source.csv:3", "ambiguous");
         folder.write("source.csv", "id,v\n1,2020/1/2 10:30\n");
         folder.run("init --source source.csv --opened-on v");

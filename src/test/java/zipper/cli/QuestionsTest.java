@@ -75,6 +75,8 @@ class QuestionsTest {
     void aSpreadsheetGetsFormulasAsTextAndTheTableIsNoOutput() {
         folder.run("asof --excel --output out.csv --date", day(3));
         assertThat(folder.read("out.csv")).isEqualTo("\uFEFFid,v,w\n1,支付,x\n3,'=1+1,-5\n");
+        folder.run("ddl --output t.sql");
+        assertThat(folder.read("t.sql")).startsWith("CREATE EXTERNAL TABLE");
         for (String file : List.of("./t.csv", ".t.csv.zipper/ledger.json", "zipper.toml")) {
             folder.fails(2, "asof --output", file);
         }

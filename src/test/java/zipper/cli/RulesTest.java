@@ -70,6 +70,21 @@ class RulesTest {
     }
 
     @Test
+    void datesAreOrderedByTimeHoweverTheyAreSpelled() {
+        folder.merge(
+                1,
+                "id,at\n1,2024/1/5 10:00\n1,2024/1/5 9:00\n2,2024/1/12\n2,2024/1/5\n3,2024-01-05 10:00\n3,2024-01-05T09:00\n",
+                "--latest-by at");
+        assertThat(folder.rows()).containsExactly("1,2024/1/5 10:00,1,-", "2,2024/1/12,1,-", "3,2024-01-05 10:00,1,-");
+    }
+
+    @Test
+    void aRowThatIsTakenForTheHeaderDoesNotShowItsSecret() {
+        assertThat(folder.mergeFails(2, 1, "1,ida,hunter2\n", "--exclude password"))
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     void ofDuplicatesTheLastMayWin() {
         folder.merge(1, "id,v\n1,a\n1,c\n1,b\n", "--duplicates last");
         assertThat(folder.rows()).containsExactly("1,b,1,-");
@@ -83,6 +98,9 @@ class RulesTest {
                 .contains("1 unchanged");
         folder.merge(3, "id,zone,v\n1,north,a\n2,,b\n", "--new-columns add");
         assertThat(folder.mergeFails(3, 4, "id,v\n1,a\n")).contains("zone", "missing-columns");
+        assertThat(folder.merge(1, "id,v\n1,a\n2,b\n"))
+                .as("a retry from before the column")
+                .contains("2 unchanged");
         folder.merge(4, "id,v\n1,a\n", "--missing-columns null");
         assertThat(folder.rows()).containsExactly("1,a,1,2,", "2,b,1,-,", "1,a,3,3,north", "1,a,4,-,");
         folder.run("rollback --to", day(1));

@@ -129,6 +129,9 @@ class HiveTextTest {
         hive("id,v,link_start_date,link_end_date,zone").merge(2, "1\001a\001north\n2\001a\001\\N\n");
         assertThat(Folder.brief(folder.table()).replace('\001', ',')).isEqualTo("1,a,1,1\n2,a,1,-\n1,a,2,-,north\n");
         assertThat(folder.run("asof")).isEqualTo("id,v,zone\n2,a,\n1,a,north\n");
+        assertThat(folder.merge(1, "1\001a\n2\001a\n"))
+                .as("a retry from before the column")
+                .contains("2 unchanged");
         folder.run("verify");
         assertThat(hive("id,v,link_start_date,link_end_date").fails(2, "verify"))
                 .contains("table-columns");
