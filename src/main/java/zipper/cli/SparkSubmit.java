@@ -50,8 +50,13 @@ final class SparkSubmit {
                 ? failure
                 : new Failure(
                         Failure.Kind.MACHINE,
-                        "Spark failed: " + cause.toString().lines().findFirst().orElse(""),
-                        "Run the command again; with -v it shows Spark's log.");
+                        "Spark failed: "
+                                + cause.toString()
+                                        .replaceFirst(":\\s+", ": ")
+                                        .lines()
+                                        .findFirst()
+                                        .orElse(""),
+                        "Mend that cause, or if it has passed, run the command again. -v shows Spark's log.");
     }
 
     static int run(Settings settings, List<String> args, boolean verbose, Map<String, String> variables)

@@ -1,6 +1,8 @@
 package zipper.spark;
 
-import java.io.Serializable;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,10 +13,13 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
 import zipper.text.Dialect;
 
 /** A table in the catalog, and all the SQL that zipper sends. Every name and path in it is quoted. */
@@ -31,12 +36,18 @@ final class CatalogTable {
     CatalogTable(SparkSession spark, String name) {
         this.spark = spark;
         this.name = name;
-        this.parts = NAME_PART
+        List<String> given = NAME_PART
                 .matcher(name)
                 .results()
                 .map(part ->
                         part.group(1) == null ? part.group(2) : part.group(1).replace("``", "`"))
                 .toList();
+        // CREATE TABLE LIKE takes no catalog.
+        this.parts = given.size() == 3 && given.get(0).equalsIgnoreCase("spark_catalog") ? given.subList(1, 3) : given;
+        if (parts.isEmpty() || parts.size() > 2) {
+            throw Failure.usage(
+                    Wording.quoted(name) + " is no table of Spark's own catalog.", "Write it as database.table.");
+        }
     }
 
     SparkSession spark() {
@@ -52,7 +63,7 @@ final class CatalogTable {
     }
 
     boolean exists() {
-        return !parts.isEmpty() && spark.catalog().tableExists(quoted(parts));
+        return spark.catalog().tableExists(quoted(parts));
     }
 
     /** The rows at the table's present location; they stay the same if it is moved later. */
@@ -82,8 +93,22 @@ final class CatalogTable {
         return Objects.toString(details.get(label), "");
     }
 
-    String location() {
-        return detail("Location");
+    /** Some releases of Spark show it with {@code %20} for a space and others do not, so the file system must decide. */
+    String location() throws IOException {
+        Path shown = new Path(detail("Location"));
+        Path decoded;
+        try {
+            decoded = new Path(new URI(detail("Location")));
+        } catch (URISyntaxException notEncoded) {
+            return shown.toString();
+        }
+        FileSystem files = shown.getFileSystem(spark.sparkContext().hadoopConfiguration());
+        if (!decoded.equals(shown) && files.exists(decoded) == files.exists(shown)) {
+            throw Failure.usage(
+                    name + " may be at " + shown + " or at " + decoded + ".",
+                    "Make sure that just one of these folders exists.");
+        }
+        return (decoded.equals(shown) || files.exists(shown) ? shown : decoded).toString();
     }
 
     boolean isManaged() {
@@ -118,11 +143,20 @@ final class CatalogTable {
         }
         if (!(isText() || storage.contains("orc") || storage.contains("parquet"))
                 || details.containsKey("Num Buckets")
-                || detail("Table Properties")
-                        .matches("(?is).*(transactional=true|skip\\.(header|footer)\\.line\\.count=[1-9]).*")) {
+                || detail("Table Properties").matches("(?is).*transactional=true.*")) {
             throw Failure.usage(
                     name + " is not a plain table of Hive text, ORC or Parquet.",
-                    "Copy it into one that has no buckets, transactions or header lines.");
+                    "Copy it into one that has no buckets or transactions.");
+        }
+        requireNoHeaderLines();
+    }
+
+    void requireNoHeaderLines() {
+        if ((detail("Table Properties") + detail("Storage Properties"))
+                .matches("(?is).*skip\\.(header|footer)\\.line\\.count=[1-9].*")) {
+            throw Failure.usage(
+                    name + " has header or footer lines, which Spark reads as rows.",
+                    "Copy it into a table that has none.");
         }
     }
 
@@ -145,11 +179,9 @@ final class CatalogTable {
                 : (delimiter + "\001").charAt(0);
         return new TextSyntax(
                 property(properties, "escape.delim", "").isEmpty() ? separator : '\n',
-                property(properties, "serialization.null.format", Dialect.HIVE_NULL));
+                property(properties, "serialization.null.format", Dialect.HIVE_NULL),
+                property(properties, "serialization.encoding", "UTF-8"));
     }
-
-    /** The delimiter and the NULL marker of a text table. */
-    record TextSyntax(char delimiter, String nullMarker) implements Serializable {}
 
     /** A table property, or else one of the SerDe's, which the catalog shows as {@code [a=1, b=2]}. */
     private String property(Map<String, String> properties, String key, String fallback) {

@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.xxhash64;
+import static zipper.history.Days.FOREVER;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -14,15 +15,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
 import zipper.history.Row;
 import zipper.rows.Inspector;
 import zipper.rows.Layout;
 import zipper.rows.Names;
+import zipper.settings.Dates;
 import zipper.settings.DayFormat;
 import zipper.settings.TableSettings;
 
@@ -52,6 +56,31 @@ final class Frame implements Serializable {
                 throw Failure.usage(
                         layout.columns().get(column) + " is " + typed.type().sql() + ".",
                         "Start and end must be STRING, or DATE with the default date-format.");
+            }
+        }
+    }
+
+    /** Throws unless what zipper itself writes would read back as it is. {@code syntax} is null for ORC and Parquet. */
+    void requireWritable(SparkSession spark, @Nullable TextSyntax syntax) {
+        if (syntax != null && types.stream().anyMatch(Typed::isNested)) {
+            throw Failure.usage(
+                    layout.table().name() + " has an ARRAY, MAP or STRUCT column, which Hive text can garble.",
+                    "Store it as ORC or Parquet.");
+        }
+        int[] columns = {layout.start(), layout.end(), layout.status()};
+        int today = Dates.today();
+        for (int until : new int[] {today, FOREVER}) {
+            @Nullable String[] texts = bookkeeping(today, until);
+            for (int i = 0; i < columns.length; i++) {
+                String text = texts[i];
+                if (text != null
+                        && columns[i] != Names.ABSENT
+                        && (!types.get(columns[i]).holds(text, spark)
+                                || (syntax != null && syntax.objectionTo(text) != null))) {
+                    throw Failure.usage(
+                            layout.columns().get(columns[i]) + " cannot hold " + Wording.quoted(text) + ".",
+                            "Change the column, or date-format, open-end and the statuses.");
+                }
             }
         }
     }

@@ -8,11 +8,8 @@ import java.io.InputStream;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -20,8 +17,11 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
 import zipper.history.Load;
 import zipper.ledger.Fingerprint;
+import zipper.ledger.Generation;
 import zipper.ledger.Ledger;
 import zipper.ledger.LedgerFormat;
 
@@ -84,29 +84,23 @@ final class Home {
     /** From the names, sizes and times of the data files; reading their bytes would cost as much as the merge. */
     Fingerprint fingerprint(String location) throws IOException {
         Path root = files.makeQualified(new Path(location));
-        SortedMap<String, FileStatus> found = new TreeMap<>();
-        collect(root, "", found);
+        List<FileStatus> found = list(root).stream()
+                .filter(file -> !file.getPath().getName().matches("[._].*"))
+                .sorted()
+                .toList();
         StringBuilder manifest = new StringBuilder();
-        found.forEach((name, file) ->
-                manifest.append(name + "\t" + file.getLen() + "\t" + file.getModificationTime() + "\n"));
+        for (FileStatus file : found) {
+            if (file.isDirectory()) {
+                throw Failure.unsound(
+                        "the table has the subfolder " + file.getPath() + ", whose rows Spark may not see.",
+                        "Move its files up into the table's folder, under names of their own, and delete it.");
+            }
+            manifest.append(file.getPath().getName() + "\t" + file.getLen() + "\t" + file.getModificationTime() + "\n");
+        }
         return new Fingerprint(
-                found.values().stream().mapToLong(FileStatus::getLen).sum(),
+                found.stream().mapToLong(FileStatus::getLen).sum(),
                 DigestUtils.sha256Hex(manifest.toString()),
                 root.toString());
-    }
-
-    private void collect(Path path, String prefix, Map<String, FileStatus> found) throws IOException {
-        for (FileStatus file : list(path)) {
-            String name = file.getPath().getName();
-            if (name.startsWith(".") || name.startsWith("_")) {
-                continue;
-            }
-            if (file.isDirectory()) {
-                collect(file.getPath(), prefix + name + "/", found);
-            } else {
-                found.put(prefix + name, file);
-            }
-        }
     }
 
     private List<FileStatus> list(Path path) throws IOException {
@@ -167,8 +161,11 @@ final class Home {
         }
     }
 
-    /** After a commit: keeps the copy of the ledger, and deletes what the ledger does not need. */
-    void tidy(Ledger before, Ledger live, boolean managed) throws IOException {
+    /**
+     * After a commit: keeps the copy of the ledger, and deletes what is known to be spent. An older generation may be
+     * that of a table that was renamed, so it is deleted only as the {@code displaced} spare, and only if unchanged.
+     */
+    void tidy(Ledger live, @Nullable Generation displaced, boolean managed) throws IOException {
         writeLedger(folder, live);
         for (Path in : List.of(folder, new Path(live.current().table().location(), "_zipper"))) {
             for (Path ledger : ledgers(in)) {
@@ -183,15 +180,21 @@ final class Home {
                 .forEach(kept -> needed.add(new Path(kept.table().location()).getName()));
         for (FileStatus file : list(folder)) {
             String name = file.getPath().getName();
-            if ((name.startsWith(GENERATION) || name.startsWith("keys-")) && !needed.contains(name)) {
+            // A run that crashed had the same serial.
+            if ((name.startsWith(GENERATION + live.serial() + "-") || name.startsWith("keys-"))
+                    && !needed.contains(name)) {
                 files.delete(file.getPath(), true);
             }
         }
-        // An external table's first location is its owner's.
-        boolean wasSpare = before.spare() != null
-                && before.spare().table().location().equals(firstLocation().toString());
-        if (managed && wasSpare && !needed.contains(firstLocation().getName())) {
-            files.delete(firstLocation(), true);
+        if (displaced != null) {
+            Path old = new Path(displaced.table().location());
+            // An external table's first location is its owner's.
+            boolean ours = managed || !old.getName().equals(firstLocation().getName());
+            if (ours
+                    && !needed.contains(old.getName())
+                    && fingerprint(old.toString()).equals(displaced.table())) {
+                files.delete(old, true);
+            }
         }
     }
 

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
-import zipper.diagnostics.Wording;
 import zipper.engine.LockedTable;
 import zipper.engine.Staged;
 import zipper.history.Days;
@@ -40,11 +39,11 @@ import zipper.history.Night;
 import zipper.history.Rollback;
 import zipper.history.Tally;
 import zipper.ledger.Fingerprint;
+import zipper.ledger.Generation;
 import zipper.ledger.Ledger;
 import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
-import zipper.rows.Names;
 import zipper.settings.Settings;
 
 /** A catalog table under its lock: stages each kind of change in a new location, and commits by moving the table there. */
@@ -55,6 +54,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     private final Settings settings;
     private final CatalogTable table;
     private final Home home;
+    private final @Nullable TextSyntax syntax;
     private final Closeable lock;
     private final boolean dryRun;
     private final List<String> uncommitted = new ArrayList<>();
@@ -69,32 +69,8 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
         this.home = home;
         this.lock = lock;
         this.dryRun = dryRun;
-        checkStatusesFit();
-    }
-
-    private void checkStatusesFit() {
-        int status = layout().status();
-        if (status == Names.ABSENT) {
-            return;
-        }
-        Typed type = frame().type(status);
-        for (String text :
-                List.of(settings.table().statusOpen(), settings.table().statusClosed())) {
-            Column stored =
-                    type.text(type.tryCast("status", new Typed(DataTypes.StringType, Integer.MAX_VALUE, false)));
-            if (text.length() > type.longest()
-                    || !text.equals(table.spark()
-                            .range(1)
-                            .select(lit(text).as("status"))
-                            .select(stored)
-                            .first()
-                            .get(0))) {
-                throw Failure.usage(
-                        "the status " + Wording.quoted(text) + " does not fit "
-                                + layout().columns().get(status) + ".",
-                        "Set status-open and status-closed as that column reads.");
-            }
-        }
+        this.syntax = table.textSyntax();
+        frame().requireWritable(table.spark(), syntax);
     }
 
     @Override
@@ -155,7 +131,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                 .unionByName(input, true)
                 .unionByName(listedBefore, true)
                 .unionByName(keysOf(requireNonNull(increments.get(false))).where(concerned.apply(listedHash)), true);
-        SparkNight.Rules rules = new SparkNight.Rules(settings, frame(), night, mapping, table.textSyntax());
+        SparkNight.Rules rules = new SparkNight.Rules(settings, frame(), night, mapping, syntax);
         Grouping<SparkNight.Totals> grouping = group(entries, () -> new SparkNight(rules));
         Tally tally = SparkNight.Totals.accept(grouping.totals(), settings);
         long holding = night.isLatest() ? 0 : rows().where(holdsOn(night.day())).count();
@@ -278,14 +254,17 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
         if (!next.current().table().equals(fingerprint())) {
             table.moveTo(next.current().table().location());
         }
-        Ledger before = ledger();
+        // If the table was not where its ledger said, another table may be.
+        boolean ownsOld =
+                ledger().current().table().location().equals(fingerprint().location());
+        Generation displaced = ownsOld ? ledger().spare() : null;
         try {
             release();
             advance(Frame.numbered(table.rows()), next);
-            home.tidy(before, next, table.isManaged());
+            home.tidy(next, displaced, table.isManaged());
         } catch (Exception failure) {
             Log.warn("the change is committed, but tidying up failed (" + failure.getMessage()
-                    + "); the next change finishes that.");
+                    + "); old files may be left in " + home.lockFile().getParent() + ".");
         }
     }
 

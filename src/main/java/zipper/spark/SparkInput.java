@@ -11,7 +11,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.AnalysisException;
@@ -21,7 +20,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
@@ -51,30 +50,46 @@ final class SparkInput {
 
     /** For a backfill, which has no other way to tell which days an unpartitioned input has. */
     boolean hasArrived() {
-        return table.exists() && hasPartition().orElseGet(() -> condition.isEmpty() || !rows().isEmpty());
+        if (!table.exists()) {
+            return false;
+        }
+        table.describe();
+        Dataset<Row> matching = picksPartitions() ? filtered(partitions(false), condition) : null;
+        return condition.isEmpty() || !(matching == null ? rows() : matching).isEmpty();
     }
 
-    /** Empty if the condition is not about partitions. */
-    private Optional<Boolean> hasPartition() {
-        table.describe();
-        if (condition.isEmpty() || table.partitionColumns().isEmpty()) {
-            return Optional.empty();
-        }
-        StructType schema = table.rows().schema();
-        List<Column> values = new ArrayList<>();
-        for (String column : table.partitionColumns()) {
-            String escaped = "substring_index(split(`partition`, '/')[" + values.size() + "], '=', -1)";
-            values.add(expr("try_cast(url_decode(replace(" + escaped + ", '+', '%2B')) AS "
-                            + schema.apply(column).dataType().sql() + ")")
-                    .as(column));
-        }
+    private boolean picksPartitions() {
+        return !condition.isEmpty() && !table.partitionColumns().isEmpty();
+    }
 
-        Dataset<Row> partitions = table.partitions().select(values.toArray(Column[]::new));
-        return Optional.ofNullable(filtered(partitions)).map(matching -> !matching.isEmpty());
+    /** The condition may name other columns too. With those NULL, it is false where the partition alone rules it out. */
+    private boolean lacksPartition() {
+        if (!picksPartitions()) {
+            return false;
+        }
+        Dataset<Row> possible = filtered(partitions(true), "(" + condition + "\n) IS NOT FALSE");
+        return possible != null && possible.isEmpty() && rows().isEmpty();
+    }
+
+    /** One row a partition. */
+    private Dataset<Row> partitions(boolean withOtherColumns) {
+        List<Column> values = new ArrayList<>();
+        for (StructField field : table.rows().schema().fields()) {
+            int position = table.partitionColumns().indexOf(field.name());
+            String escaped = "substring_index(split(`partition`, '/')[" + position + "], '=', -1)";
+            if (position >= 0) {
+                values.add(expr("try_cast(url_decode(replace(" + escaped + ", '+', '%2B')) AS "
+                                + field.dataType().sql() + ")")
+                        .as(field.name()));
+            } else if (withOtherColumns) {
+                values.add(lit(null).cast(field.dataType()).as(field.name()));
+            }
+        }
+        return table.partitions().select(values.toArray(Column[]::new));
     }
 
     /** Null if the condition does not apply to these columns. */
-    private @Nullable Dataset<Row> filtered(Dataset<Row> rows) {
+    private static @Nullable Dataset<Row> filtered(Dataset<Row> rows, String condition) {
         try {
             return condition.isEmpty() ? rows : rows.where(condition);
         } catch (Exception failure) {
@@ -88,7 +103,7 @@ final class SparkInput {
     }
 
     private Dataset<Row> rows() {
-        Dataset<Row> rows = filtered(table.rows());
+        Dataset<Row> rows = filtered(table.rows(), condition);
         if (rows == null) {
             throw Failure.usage(
                     "input-where is no condition on the columns of " + name + ": " + condition,
@@ -98,14 +113,13 @@ final class SparkInput {
     }
 
     Bound bind(Frame frame, InputRules rules) {
-        if (!table.exists() || !hasPartition().orElse(true)) {
-            String missing = table.exists()
-                    ? name + " has no partition where " + condition
-                    : "the catalog has no input table " + name;
-            throw new Failure(
-                    Failure.Kind.NO_INPUT,
-                    missing + ".",
-                    "Wait for it to arrive, or check the date and the input settings.");
+        if (!table.exists()) {
+            throw missing("the catalog has no input table " + name);
+        }
+        table.describe();
+        table.requireNoHeaderLines();
+        if (lacksPartition()) {
+            throw missing(name + " has no partition where " + condition);
         }
         Layout layout = frame.layout();
         Dataset<Row> rows = rows().drop(idlePartitionColumns(layout));
@@ -125,6 +139,13 @@ final class SparkInput {
         for (int i = 0; i < business.length; i++) {
             Typed target = frame.type(business[i]);
             int source = sources[i];
+            if (source != Names.ABSENT && !target.takes(types.get(source))) {
+                throw Failure.refused(
+                        name + ": " + layout.columns().get(business[i]) + " is "
+                                + types.get(source).type().sql() + ", but the table's is "
+                                + target.type().sql() + ".",
+                        "Give both the same type, for instance through a view.");
+            }
             boolean cleans = mapping.respells(source) && types.get(source).is(DataTypes.StringType);
             Column value = source == Names.ABSENT
                     ? lit(null).cast(target.type())
@@ -148,6 +169,13 @@ final class SparkInput {
                         frame.texts(business).as("texts"),
                         col("given")),
                 mapping);
+    }
+
+    private static Failure missing(String problem) {
+        return new Failure(
+                Failure.Kind.NO_INPUT,
+                problem + ".",
+                "Wait for it to arrive, or check the date and the input settings.");
     }
 
     /** A partition column only picks the rows, unless the table or a setting has a use for it. */

@@ -25,7 +25,6 @@ import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.Names;
 import zipper.settings.Settings;
-import zipper.text.Dialect;
 
 /**
  * Applies a night to one key after another, on an executor. An entry is a stored version (it has {@code bookkeeping}),
@@ -39,8 +38,7 @@ final class SparkNight implements Grouping.Work<SparkNight.Totals> {
             Frame frame,
             Night night,
             @Nullable InputColumns mapping,
-            CatalogTable.@Nullable TextSyntax syntax)
-            implements Serializable {}
+            @Nullable TextSyntax syntax) implements Serializable {}
 
     /** The tally, and what the input must be refused for. */
     record Totals(Tally tally, Examples keyless, Examples unfit, Examples clashes) implements Serializable {
@@ -145,10 +143,8 @@ final class SparkNight implements Grouping.Work<SparkNight.Totals> {
 
     private @Nullable String objectionTo(int column, @Nullable String given, @Nullable String stored) {
         String objection = rules.frame().type(business[column]).objectionTo(given, stored);
-        CatalogTable.TextSyntax syntax = rules.syntax();
-        return objection != null || syntax == null
-                ? objection
-                : Dialect.objectionOfHiveText(stored, syntax.delimiter(), syntax.nullMarker());
+        TextSyntax syntax = rules.syntax();
+        return objection != null || syntax == null ? objection : syntax.objectionTo(stored);
     }
 
     @Override

@@ -8,10 +8,10 @@ import static org.apache.spark.sql.functions.when;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.types.DataTypes;
@@ -107,8 +107,12 @@ class SparkTable implements Table {
 
     @Override
     public List<Row> rowsOf(Row key) {
-        Column wanted = array(Stream.of(key.toArray())
-                .map(part -> lit(part).cast(DataTypes.StringType))
+        int[] columns = layout().key();
+        Column wanted = array(IntStream.range(0, columns.length)
+                .mapToObj(i -> lit(Optional.ofNullable(key.get(i))
+                                .map(frame.type(columns[i])::padded)
+                                .orElse(null))
+                        .cast(DataTypes.StringType))
                 .toArray(Column[]::new));
         Column all = frame.texts(IntStream.range(0, layout().columns().size()).toArray());
         var found =

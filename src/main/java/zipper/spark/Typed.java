@@ -12,9 +12,11 @@ import static org.apache.spark.sql.functions.when;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -33,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 record Typed(DataType type, int longest, boolean padded) implements Serializable {
     private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
 
+    private static final Map<String, String> EXACT_TIMES = Map.of(
+            "timestampFormat", "yyyy-MM-dd HH:mm:ss.SSSSSSXXX", "timestampNTZFormat", "yyyy-MM-dd HH:mm:ss.SSSSSS");
+
     static Typed of(StructField field) {
         String declared =
                 field.metadata().contains(DECLARED_TYPE) ? field.metadata().getString(DECLARED_TYPE) : "";
@@ -50,7 +55,7 @@ record Typed(DataType type, int longest, boolean padded) implements Serializable
         return is(DataTypes.IntegerType) || is(DataTypes.LongType);
     }
 
-    private boolean isNested() {
+    boolean isNested() {
         return type instanceof ArrayType || type instanceof MapType || type instanceof StructType;
     }
 
@@ -62,7 +67,32 @@ record Typed(DataType type, int longest, boolean padded) implements Serializable
             return when(plain.cast(type).equalTo(value), plain)
                     .otherwise(date_format(value, "yyyy-MM-dd HH:mm:ss.SSSSSSxxx"));
         }
-        return is(DataTypes.BinaryType) ? hex(value) : isNested() ? to_json(value) : plain;
+        return is(DataTypes.BinaryType) ? hex(value) : isNested() ? to_json(value, EXACT_TIMES) : plain;
+    }
+
+    /** Whether a column of the other type can be cast and then checked. A nested cast would lose things unseen. */
+    boolean takes(Typed other) {
+        return !isNested()
+                || other.is(DataTypes.NullType)
+                || type.catalogString().equalsIgnoreCase(other.type.catalogString());
+    }
+
+    /** Whether this text, once stored, reads back the same. */
+    boolean holds(String text, SparkSession spark) {
+        if (is(DataTypes.StringType) || is(DataTypes.DateType)) {
+            return text.length() <= longest && padded(text).equals(text);
+        }
+        Column stored = text(tryCast("given", new Typed(DataTypes.StringType, Integer.MAX_VALUE, false)));
+        return text.equals(spark.range(1)
+                .select(lit(text).as("given"))
+                .select(stored)
+                .first()
+                .get(0));
+    }
+
+    /** As a CHAR reads. */
+    String padded(String text) {
+        return padded ? text + " ".repeat(Math.max(longest - text.codePointCount(0, text.length()), 0)) : text;
     }
 
     /** The named column as this type; NULL where it cannot be one. {@link #objectionTo} catches that and any rounding. */
@@ -101,7 +131,7 @@ record Typed(DataType type, int longest, boolean padded) implements Serializable
         if (is(DataTypes.DateType)) {
             return given.equals(stored) || given.matches("\\d{4}-\\d\\d?-\\d\\d?([ T]00:00(:00(\\.0+)?)?)?");
         }
-        if (is(DataTypes.TimestampType)) {
+        if (is(DataTypes.TimestampType) || is(DataTypes.TimestampNTZType)) {
             return given.equals(stored)
                     || (given.matches("\\d{4}-\\d\\d?-\\d\\d?.*") && !given.matches(".*\\.\\d{6}0*[1-9].*"));
         }

@@ -87,7 +87,7 @@ abstract class SparkCase {
         return rows().stream().map(Folder::brief).toList();
     }
 
-    Path location() {
+    Path location() throws IOException {
         CatalogTable described = new CatalogTable(spark, table);
         described.describe();
         return Path.of(described.location().replaceFirst("^file:", ""));

@@ -31,6 +31,9 @@ class SparkEngineTest extends SparkCase {
                     .isEqualTo(local.read("orders.csv").lines().skip(1).sorted().toList());
         }
         assertThat(folder.fails(4, "merge --date 2015-08-22")).contains("no partition where dt = '2015-08-22'");
+        folder.fails(4, "merge --date 2015-08-22 --input-where", Path.of("dt = '{date}' AND orderid > 0"));
+        assertThat(folder.run("merge --date 2015-08-21 --input-where", Path.of("dt = '{date}' AND orderid < 0")))
+                .contains("0 added");
         assertThat(folder.fails(2, "merge --date 2015-08-21 --input-where nope=1"))
                 .contains("input-where");
     }
@@ -140,6 +143,34 @@ class SparkEngineTest extends SparkCase {
                 .isEqualTo("it's");
         feed("SELECT * FROM VALUES ('2', 'nil'), ('3', 'a,b'), ('4', 'a\\nb') AS v(id, v)");
         assertThat(folder.fails(3, "merge --date", day(2))).contains("id=2", "NULL marker", "delimiter", "line break");
+    }
+
+    @Test
+    void nestedValuesAreComparedExactlyAndNeverCast() {
+        create("(id CHAR(3), at ARRAY<TIMESTAMP>, " + DATES + ") USING parquet");
+        for (int day = 1; day <= 2; day++) {
+            feed("SELECT 'a' id, array(TIMESTAMP'2019-01-01 00:00:00.00000" + day + "') at");
+            folder.run("merge --date", day(day), "--table spark_catalog.default." + table);
+        }
+        assertThat(folder.run("history a")).hasLineCount(3);
+
+        feed("SELECT 'a' id, array('soon') at");
+        assertThat(folder.fails(3, "merge --date", day(3))).contains("at is ARRAY<STRING>");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "(id INT, link_start_date CHAR(12), link_end_date STRING) USING parquet",
+                "(id INT, link_start_date STRING, link_end_date VARCHAR(8)) USING parquet",
+                "(id INT, " + DATES + ") ROW FORMAT DELIMITED FIELDS TERMINATED BY '-'",
+                "(id INT, tags ARRAY<STRING>, " + DATES + ") STORED AS TEXTFILE",
+                "(id INT, " + DATES + ") STORED AS TEXTFILE TBLPROPERTIES ('skip.header.line.count' = '1')"
+            })
+    void aTableThatWouldGarbleItsRowsIsRefused(String definition) {
+        create(definition);
+
+        assertThat(folder.fails(2, "repair")).containsPattern("cannot hold|garble|header");
     }
 
     @Test

@@ -27,7 +27,7 @@ import zipper.Folder;
 /** Generations, locks, outside changes, and what is shuffled. */
 class SparkStorageTest extends SparkCase {
     @Test
-    void aJobThatFailsWhileWritingLeavesTheTableWhole() {
+    void aJobThatFailsWhileWritingLeavesTheTableWhole() throws IOException {
         // Spark refuses to write so old a day to Parquet, and finds out only when it meets the row.
         create("(id INT, born DATE, " + DATES + ") USING parquet");
         feed("SELECT int(id) id, DATE'2000-01-01' born FROM range(100)");
@@ -83,6 +83,29 @@ class SparkStorageTest extends SparkCase {
         }
         spark.sql("ALTER TABLE " + table + " SET LOCATION '" + first + "'");
         assertThat(folder.fails(5, "rollback --to", day(1))).contains("changed outside");
+    }
+
+    @Test
+    void aNewTableUnderARenamedOnesNameNeverDeletesItsRows() {
+        String definition = "(id INT, v STRING, " + DATES + ") STORED AS ORC LOCATION '" + path.resolve("first") + "'";
+        create(definition);
+        feed("SELECT 1 id, 'a' v");
+        folder.run("merge --date", day(1));
+        spark.sql("ALTER TABLE " + table + " RENAME TO renamed");
+        create(definition);
+
+        folder.run("repair --force");
+        folder.run("merge --date", day(2));
+        table = "renamed";
+        assertThat(briefRows()).containsExactly("1,a,1,-");
+    }
+
+    @Test
+    void rowsInASubfolderAreNotTakenForNone() throws IOException {
+        create("(id INT, v STRING, " + DATES + ") STORED AS ORC");
+        new Folder(location()).write("HIVE_UNION_SUBDIR_1/000000_0", "rows");
+
+        assertThat(folder.fails(5, "repair --force")).contains("HIVE_UNION_SUBDIR_1");
     }
 
     @Test

@@ -1,0 +1,20 @@
+package zipper.spark;
+
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+import zipper.text.Dialect;
+
+/** How a catalog table of Hive text writes its values. */
+record TextSyntax(char delimiter, String nullMarker, String encoding) implements Serializable {
+    /** Why the value would not read back as it is; null if it would. */
+    @Nullable
+    String objectionTo(@Nullable String value) {
+        if (value != null
+                && !encoding.equalsIgnoreCase("UTF-8")
+                && !Charset.forName(encoding).newEncoder().canEncode(value)) {
+            return "has a character that " + encoding + " lacks";
+        }
+        return Dialect.objectionOfHiveText(value, delimiter, nullMarker);
+    }
+}
