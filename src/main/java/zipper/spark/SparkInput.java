@@ -91,7 +91,8 @@ final class SparkInput {
     /** Null if the condition does not apply to these columns. */
     private static @Nullable Dataset<Row> filtered(Dataset<Row> rows, String condition) {
         try {
-            return condition.isEmpty() ? rows : rows.where(condition);
+            // Without the brackets, Spark takes a stray last word for an alias.
+            return condition.isEmpty() ? rows : rows.where("(" + condition + "\n)");
         } catch (Exception failure) {
             // Scala throws this checked exception without declaring it.
             if (failure instanceof AnalysisException) {

@@ -34,6 +34,7 @@ class SparkEngineTest extends SparkCase {
         folder.fails(4, "merge --date 2015-08-22 --input-where", Path.of("dt = '{date}' AND orderid > 0"));
         assertThat(folder.run("merge --date 2015-08-21 --input-where", Path.of("dt = '{date}' AND orderid < 0")))
                 .contains("0 added");
+        folder.fails(2, "merge --date 2015-08-22 --input-where", Path.of("dt = '{date}' AND"));
         assertThat(folder.fails(2, "merge --date 2015-08-21 --input-where nope=1"))
                 .contains("input-where");
     }
