@@ -103,10 +103,6 @@ final class KeyGroups implements Closeable {
         }
     }
 
-    boolean isEmpty() {
-        return entries == 0;
-    }
-
     boolean hasRepeatedKeys() {
         return repeats > 0;
     }

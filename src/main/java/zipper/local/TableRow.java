@@ -95,10 +95,6 @@ final class TableRow {
         return fields;
     }
 
-    int record() {
-        return record;
-    }
-
     long line() {
         return chunk.line(record);
     }
