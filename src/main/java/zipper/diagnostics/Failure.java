@@ -39,6 +39,10 @@ public final class Failure extends RuntimeException {
         return new Failure(Kind.REFUSED, problem, remedy);
     }
 
+    public static Failure noInput(String problem) {
+        return new Failure(Kind.NO_INPUT, problem, "Wait for it to arrive, or check the date and the input setting.");
+    }
+
     public static Failure unsound(String problem, String remedy) {
         return new Failure(Kind.UNSOUND, problem, remedy);
     }

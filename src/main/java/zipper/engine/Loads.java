@@ -59,18 +59,16 @@ public final class Loads {
             if (old == null) {
                 checkNewDate(day, before);
             }
-            // A retry is judged by the rules that the day was loaded with, whatever they are now.
+            if (old != null && !amend) {
+                // A retry is judged by the rules that the day was loaded with, whatever they are now.
+                Load again = newLoad(day, old.unchanged(), old.untracked());
+                return table.stageLoad(
+                        day,
+                        new InputRules(settings, InputRules.Purpose.RETRY),
+                        layout -> night(before, day, again, layout));
+            }
             return table.stageLoad(
-                    day,
-                    new InputRules(
-                            settings, old != null && !amend ? InputRules.Purpose.RETRY : InputRules.Purpose.LOAD),
-                    layout -> night(
-                            before,
-                            day,
-                            old != null && !amend
-                                    ? newLoad(day, old.unchanged(), old.untracked())
-                                    : newLoad(day, layout),
-                            layout));
+                    day, new InputRules(settings), layout -> night(before, day, newLoad(day, layout), layout));
         });
         Load load = newLoad(day, staged.layout()).with(staged.tally().counts());
         if (old != null && isRetry(before, old, load, staged) && (!amend || hasSameRules(old, load))) {

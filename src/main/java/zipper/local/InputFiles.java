@@ -33,7 +33,7 @@ final class InputFiles {
             return List.of(STDIN);
         }
         if (Files.notExists(path)) {
-            throw missing("the input " + path + " is not there.");
+            throw Failure.noInput("the input " + path + " is not there.");
         }
         if (!Files.isDirectory(path)) {
             return List.of(path);
@@ -42,7 +42,7 @@ final class InputFiles {
         collect(path, parts);
         // With the marker, the job that writes the folder has finished and had nothing to write.
         if (parts.isEmpty() && Files.notExists(path.resolve("_SUCCESS"))) {
-            throw missing(
+            throw Failure.noInput(
                     "the input folder " + path + " has no parts, and no _SUCCESS file to say that it is complete.");
         }
         return parts;
@@ -87,14 +87,9 @@ final class InputFiles {
         }
         days.remove(DayFormat.INVALID);
         if (days.isEmpty()) {
-            throw missing(
+            throw Failure.noInput(
                     "nothing matches the input " + Path.of(settings.folder()).resolve(source.text()) + ".");
         }
         return days;
-    }
-
-    private static Failure missing(String problem) {
-        return new Failure(
-                Failure.Kind.NO_INPUT, problem, "Wait for it to arrive, or check the date and the input setting.");
     }
 }

@@ -115,12 +115,12 @@ final class SparkInput {
 
     Bound bind(Frame frame, InputRules rules) {
         if (!table.exists()) {
-            throw missing("the catalog has no input table " + name);
+            throw Failure.noInput("the catalog has no input table " + name + ".");
         }
         table.describe();
         table.requireNoHeaderLines();
         if (lacksPartition()) {
-            throw missing(name + " has no partition where " + condition);
+            throw Failure.noInput(name + " has no partition where " + condition + ".");
         }
         Layout layout = frame.layout();
         Dataset<Row> rows = rows().drop(idlePartitionColumns(layout));
@@ -170,13 +170,6 @@ final class SparkInput {
                         frame.texts(business).as("texts"),
                         col("given")),
                 mapping);
-    }
-
-    private static Failure missing(String problem) {
-        return new Failure(
-                Failure.Kind.NO_INPUT,
-                problem + ".",
-                "Wait for it to arrive, or check the date and the input settings.");
     }
 
     /** A partition column only picks the rows, unless the table or a setting has a use for it. */
