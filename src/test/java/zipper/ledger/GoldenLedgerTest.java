@@ -18,8 +18,13 @@ class GoldenLedgerTest {
     @TempDir
     Path path;
 
-    private Folder golden(int version) {
-        return new Folder(path).copy(Path.of("src/test/resources/golden/format-" + version));
+    private Folder golden(Object name) {
+        return new Folder(path).copy(Path.of("src/test/resources/golden/format-" + name));
+    }
+
+    /** Format 1 had no folders, erasure or events. */
+    static IntStream laterVersions() {
+        return versions().skip(1);
     }
 
     static IntStream versions() {
@@ -43,6 +48,54 @@ class GoldenLedgerTest {
         folder.merge(3, "id,v\n1,late\n", "--amend");
         assertThat(folder.rows())
                 .containsExactlyInAnyOrder("1,a,1,2", "1,late,3,4", "1,a,5,-", "2,b,1,1", "東,c,2,5", "東,d,6,-");
+    }
+
+    @ParameterizedTest
+    @MethodSource("laterVersions")
+    void aFolderWithEveryFeatureOpensWhole(int version) {
+        Folder folder = golden(version + "-folder");
+        String header = "shop,id,price,seen,note\n";
+        folder.run("verify");
+        assertThat(folder.run("log"))
+                .contains("\n2019-08-23,increment,", "\n2019-08-27,snapshot,")
+                .hasLineCount(136);
+        assertThat(folder.run("log --changes"))
+                .contains(
+                        "etl,merge,2019-08-21,/srv/shop/in/2019-08-21.csv",
+                        "etl,expire,",
+                        "etl,erase,",
+                        "etl,rollback,");
+        assertThat(folder.fails(3, "rollback --to 2019-08-22")).contains("expired");
+        assertThat(folder.fails(2, "log --time-zone UTC")).contains("Asia/Shanghai");
+        assertThat(folder.run("undo")).contains("the last load is 2020-01-03");
+        folder.run("redo");
+
+        folder.merge(5, header + "東,07,1,,back\n,8,1,,back\nwest,5,5,,a\n");
+        assertThat(folder.run("asof --columns shop,id,number").lines())
+                .as("erased keys stay out, and no number is used twice")
+                .containsExactlyInAnyOrder("shop,id,number", "東,1,1", ",2,7", "west,3,9", "west,5,10");
+
+        // Only the keys of a sealed load, which the erasure rewrote, know that 26 August ends this change.
+        folder.run("merge --amend --date 2019-08-24 --input", folder.write("in.csv", header + "東,1,6,,a\n"));
+        assertThat(folder.run("history 東 1 --columns price,link_start_date")
+                        .lines()
+                        .skip(1))
+                .containsExactly("1.50,2019-08-21", "6.00,2019-08-24", "1.50,2019-08-26");
+    }
+
+    @ParameterizedTest
+    @MethodSource("laterVersions")
+    void eventsOpenWhole(int version) {
+        Folder folder = golden(version + "-events");
+        folder.run("verify");
+        folder.merge(3, "id,v,at,op\n2,late,2020-01-01 11:00:00,u\nAda,back,2020-01-03 09:00:00,u\n");
+        assertThat(folder.rows())
+                .as("the delete is remembered, and the erased key stays out")
+                .containsExactly("1,b,1 09:00:00.75,1 09:00:00,- 23:59:59", "2,late,1 11:00:00,1 11:00:00,1 11:59:59");
+        folder.run("rollback --to 2020-01-01");
+        assertThat(folder.rows())
+                .as("the displaced event comes back")
+                .containsExactly("1,a,1 09:00:00.25,1 09:00:00,- 23:59:59");
     }
 
     @Test
