@@ -18,6 +18,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import zipper.cli.commands.Command;
 import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
+import zipper.diagnostics.Guard;
 import zipper.settings.Setting;
 
 /** The texts of {@code --help}. */
@@ -122,6 +123,17 @@ final class Help {
             text.append('\n').append(group).append('\n').append(columns(lines, 19));
         }
         return text.toString();
+    }
+
+    static String guards() {
+        Map<String, String> lines = new LinkedHashMap<>();
+        Stream.of(Guard.values()).forEach(guard -> lines.put(guard.label(), guard.help()));
+        return """
+        A guard refuses a run that is more likely a mistake, and the table stays as it
+        was. --force passes every guard for one run. The setting allow passes the guards
+        that it names on every run, as in allow = ["future"].
+
+        """ + columns(lines, 19);
     }
 
     private static String columns(Map<String, String> rows, int firstWidth) {

@@ -7,13 +7,13 @@ import zipper.cli.commands.Invocation;
 import zipper.cli.options.Option;
 
 final class HelpCommand extends Command {
-    private static final Option<List<String>> TOPIC = Option.words("TOPIC", "0..1", "A command, or settings.");
+    private static final Option<List<String>> TOPIC = Option.words("TOPIC", "0..1", "A command, settings, or guards.");
 
     HelpCommand() {
         super(
                 "help",
                 Kind.OTHER,
-                "Explain a command, or with `settings` list every setting.",
+                "Explain a command, or list the `settings` or the `guards`.",
                 "zipper help merge",
                 TOPIC);
     }
@@ -25,6 +25,9 @@ final class HelpCommand extends Command {
     }
 
     private static String about(String topic) {
+        if (topic.equals("guards")) {
+            return Help.guards();
+        }
         return topic.equals("settings")
                 ? Help.settings()
                 : Grammar.COMMANDS.stream()

@@ -19,12 +19,18 @@ public final class Failure extends RuntimeException {
 
     private final Kind kind;
     private final ArrayList<String> lines;
+    private final boolean ofWholeInput;
 
     /** Lines stay apart so that a line break inside a user's value can be shown escaped. */
     public Failure(Kind kind, List<String> lines) {
+        this(kind, lines, false);
+    }
+
+    private Failure(Kind kind, List<String> lines, boolean ofWholeInput) {
         super(String.join("\n", lines));
         this.kind = kind;
         this.lines = new ArrayList<>(lines);
+        this.ofWholeInput = ofWholeInput;
     }
 
     public Failure(Kind kind, String problem, String remedy) {
@@ -39,6 +45,11 @@ public final class Failure extends RuntimeException {
         return new Failure(Kind.REFUSED, problem, remedy);
     }
 
+    /** For a value that shows that the whole input could be read two ways. */
+    public static Failure ambiguous(String problem, String remedy) {
+        return new Failure(Kind.REFUSED, List.of(problem, remedy), true);
+    }
+
     public static Failure noInput(String problem) {
         return new Failure(Kind.NO_INPUT, problem, "Wait for it to arrive, or check the date and the input setting.");
     }
@@ -51,7 +62,12 @@ public final class Failure extends RuntimeException {
     public Failure at(String place) {
         List<String> placed = new ArrayList<>(lines);
         placed.set(0, place + ": " + lines.get(0));
-        return new Failure(kind, placed);
+        return new Failure(kind, placed, ofWholeInput);
+    }
+
+    /** Whether setting one row aside would answer it. */
+    public boolean isOfOneRow() {
+        return kind == Kind.REFUSED && !ofWholeInput;
     }
 
     public Kind kind() {

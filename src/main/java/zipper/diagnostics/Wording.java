@@ -34,6 +34,13 @@ public final class Wording {
         return names.size() <= LONGEST_LIST ? first : first + " and " + (names.size() - LONGEST_LIST) + " more";
     }
 
+    /** A list as the settings file has it, to be pasted there. */
+    public static String array(Collection<String> items) {
+        return items.stream()
+                .map(item -> '"' + item.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
+                .collect(Collectors.joining(", ", "[", "]"));
+    }
+
     /** Spells out control characters, which would otherwise drive the user's terminal. */
     public static String escaped(String text) {
         StringBuilder shown = new StringBuilder(text.length());

@@ -17,6 +17,9 @@ public interface Answer extends Closeable {
         return null;
     }
 
+    /** Is shown, from any thread, each value that goes to {@link #plainCsv} and starts as a formula may. */
+    default void inspect(int column, String value) {}
+
     /** One that only looks at the rows. */
     interface Rows extends Answer {
         @Override

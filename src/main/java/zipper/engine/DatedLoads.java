@@ -1,5 +1,6 @@
 package zipper.engine;
 
+import static java.util.Objects.requireNonNull;
 import static zipper.history.Period.DAWN;
 
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.history.Comparison;
 import zipper.history.Load;
 import zipper.history.LoadRule;
@@ -23,6 +25,9 @@ import zipper.settings.Settings;
 
 /** Loads that speak at their own date. Any of them can be replaced or taken out, and the later ones stay. */
 final class DatedLoads extends LoadCommands {
+    private static final String UNDATED =
+            "Select that night's rows with {date} in input-query, or leave the night as it is.";
+
     DatedLoads(Committer committer, Settings settings, boolean force) throws IOException {
         super(committer, settings, force);
     }
@@ -32,16 +37,9 @@ final class DatedLoads extends LoadCommands {
             throws IOException {
         long time = load.time();
         Load old = loads.get(time);
-        // A retry is judged by the rules that the day was loaded with, whatever they are now.
         LoadRule rule = old == null || amend
                 ? rule(before, time, load, loads, input.layout(), null)
-                : rule(
-                        before,
-                        time,
-                        load.with(old.matching()),
-                        loads,
-                        input.layout(),
-                        settledSince(old, load, before, input.layout()));
+                : retrying(before, loads, load, input);
         Staged staged = check.trusting(before, () -> input.stage().apply(rule));
         if (old != null
                 && isRetry(before, old, load, staged)
@@ -49,27 +47,59 @@ final class DatedLoads extends LoadCommands {
             return retried(before, time, amend, input, staged);
         }
         if (old != null && !amend) {
+            doubts.clear();
             throw Failure.refused(
                     text(time) + " is already loaded, "
                             + (old.mode() == load.mode()
                                     ? "from another input."
                                     : "with mode " + old.mode().label() + "."),
-                    "Pass --amend to replace that load; the later loads are kept.");
+                    remedy(
+                            loads.higherKey(time) != null,
+                            "Pass --amend to replace that load; the later loads are kept."));
         }
-        guards.checkNotAmongInferred(time, loads);
+        if (loads.higherKey(time) != null && settings.input().isUndatedDatabase()) {
+            doubts.add(
+                    Guard.UNDATED_QUERY,
+                    "input-query has no {date}, so it would write the database's rows of today into " + text(time)
+                            + ".",
+                    UNDATED);
+        }
+        checks.checkNotAmongInferred(time, loads);
         if (load.mode() == Mode.SNAPSHOT) {
-            guards.checkSnapshot(time, staged.tally());
+            checks.checkSnapshot(time, staged.tally());
         }
-        guards.warnOfSpelling(staged.tally().remarks(), settings);
-        guards.checkShares(time, staged, rule.isLatest() ? before.open() : staged.holding());
-        if (!settings.input().trim()) {
-            guards.warnOfSpaces(staged);
-        }
-        guards.warnOfStaleRows(staged.tally().remarks());
+        checks.checkShares(
+                time, staged, rule.isLatest() ? before.open() : staged.holding(), load.mode() == Mode.SNAPSHOT);
         if (load.hasKeys()) {
             input.stageKeys().accept(load);
         }
         return loaded(before, loads, load, input, staged);
+    }
+
+    private String remedy(boolean isEarlier, String usual) {
+        return isEarlier && settings.input().isUndatedDatabase()
+                ? "The query gives the database's rows of today, which do not belong in that night. " + UNDATED
+                : usual;
+    }
+
+    @Override
+    Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
+        Staged staged = check.trusting(before, () -> input.stage().apply(retrying(before, loads, load, input)));
+        return isRetry(before, requireNonNull(loads.get(load.time())), load, staged)
+                ? Likeness.SAME
+                : staged.contents().matches(before.contents()) ? Likeness.SAME_TABLE : Likeness.OTHER;
+    }
+
+    /** A retry is judged by the rules that the day was loaded with, whatever they are now. */
+    private LoadRule retrying(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
+        Load old = requireNonNull(loads.get(load.time()));
+        return rule(
+                before,
+                load.time(),
+                load.with(old.matching()),
+                loads,
+                input.layout(),
+                settledSince(old, load, before, input.layout()));
     }
 
     /** A typed value may have any load's spelling. Once anything but plain merges has followed a load, an untracked column may hold another load's value. */
@@ -107,8 +137,8 @@ final class DatedLoads extends LoadCommands {
     }
 
     @Override
-    String remedyForMissed() {
-        return "Load each with `zipper merge --date D --amend`; the later loads are kept.";
+    boolean amendsEarlierNights() {
+        return true;
     }
 
     @Override
@@ -116,13 +146,13 @@ final class DatedLoads extends LoadCommands {
         if (!amend) {
             throw Failure.refused(
                     text(time) + " was never loaded, and is before the last load, " + text(last) + ".",
-                    "Pass --amend to put it in its place; the later loads are kept.");
+                    remedy(true, "Pass --amend to put it in its place; the later loads are kept."));
         }
     }
 
     @Override
     Rule reverting(State before, long time, NavigableMap<Long, Load> loads) throws IOException {
-        guards.checkNotAmongInferred(time, loads);
+        checks.checkNotAmongInferred(time, loads);
         return rule(before, time, null, loads, table.layout(), null);
     }
 

@@ -34,11 +34,13 @@ final class EventLoads extends LoadCommands {
                 before,
                 retry ? null : load,
                 retry ? loads.tailMap(time, false) : lastAlone(time, loads),
-                retry,
-                input.layout());
+                retry ? Long.valueOf(time) : null,
+                input.layout(),
+                input.types());
         Staged staged = check.trusting(before, () -> input.stage().apply(rule));
         Remarks remarks = staged.tally().remarks();
         if (remarks.has(Remarks.Kind.NEWS)) {
+            doubts.clear();
             throw Failure.refused(
                     text(time) + " is already loaded, without these events: " + remarks.list(Remarks.Kind.NEWS) + ".",
                     "Load them under a later date, and they take their places. --amend replaces the last load.");
@@ -48,10 +50,16 @@ final class EventLoads extends LoadCommands {
                 && !staged.tally().changedDeletes()) {
             return retried(before, time, amend, input, staged);
         }
-        guards.checkEvents(remarks);
-        guards.warnOfSpelling(remarks, settings);
-        guards.checkShares(time, staged, before.open());
+        checks.checkShares(time, staged, before.open(), false);
         return loaded(before, loads, load, input, staged);
+    }
+
+    @Override
+    Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
+        EventRule rule = rule(before, null, loads, load.time(), input.layout(), input.types());
+        Remarks remarks =
+                check.trusting(before, () -> input.stage().apply(rule)).tally().remarks();
+        return remarks.has(Remarks.Kind.NEWS) || remarks.has(Remarks.Kind.GONE) ? Likeness.OTHER : Likeness.SAME;
     }
 
     private NavigableMap<Long, Load> lastAlone(long time, NavigableMap<Long, Load> loads) {
@@ -65,7 +73,12 @@ final class EventLoads extends LoadCommands {
     }
 
     private EventRule rule(
-            State before, @Nullable Load incoming, NavigableMap<Long, Load> unwound, boolean trial, Layout layout) {
+            State before,
+            @Nullable Load incoming,
+            NavigableMap<Long, Load> unwound,
+            @Nullable Long tried,
+            Layout layout,
+            Map<String, String> sourceTypes) {
         for (Load load : unwound.values()) {
             if (load.mode() == Mode.INFERRED) {
                 throw Failure.refused(
@@ -77,27 +90,28 @@ final class EventLoads extends LoadCommands {
         EventTimes times = new EventTimes(settings, layout);
         Comparison.Columns columns = columns(before, layout);
         Map<String, String> types = new MatchingRules(settings).types(columns.names());
+        sourceTypes.forEach(types::putIfAbsent);
         return new EventRule(
                 incoming,
                 List.copyOf(unwound.values()),
-                trial,
+                tried,
                 new EventRule.Columns(
                         columns.comparing(List.of(), types),
                         columns.comparing(List.of(columns.names().get(times.column())), types),
                         times),
-                Grain.DAY.plus(settings.table().zone().today(), 2));
+                Grain.DAY.plus(settings.table().zone().roughToday(), 2));
     }
 
     @Override
-    String remedyForMissed() {
-        return "Load such an input under a date after the last load; its events take their places by their own times.";
+    boolean amendsEarlierNights() {
+        return false;
     }
 
     @Override
     void checkEarlierDate(long time, long last, boolean amend) {
         throw Failure.refused(
                 text(time) + " was never loaded, and is before the last load, " + text(last) + ".",
-                remedyForMissed() + " Or use `zipper rollback` first.");
+                "Load such an input under a date after the last load; its events take their places by their own times. Or use `zipper rollback` first.");
     }
 
     @Override
@@ -107,7 +121,7 @@ final class EventLoads extends LoadCommands {
 
     @Override
     Rule rollingBack(State before, long time, NavigableMap<Long, Load> later) throws IOException {
-        return rule(before, null, later, false, table.layout());
+        return rule(before, null, later, null, table.layout(), Map.of());
     }
 
     @Override

@@ -2,13 +2,17 @@ package zipper.engine;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IORunnable;
+import org.jspecify.annotations.Nullable;
+import zipper.history.InputStamp;
 import zipper.history.Load;
 import zipper.history.Rule;
 import zipper.rows.Layout;
+import zipper.settings.Zone;
 
 /**
  * A day's input that has been read, and holds one row for each key.
@@ -16,6 +20,8 @@ import zipper.rows.Layout;
  * @param layout the table's, with any columns that this input adds
  * @param rows counts its data rows, repeated and rejected and erased ones included
  * @param erased how many of them have an erased key
+ * @param types those that a typed source gives the table's columns
+ * @param files null unless it is plain files
  * @param stage applies a rule to the table and these rows
  * @param stageKeys stages its keys as those that a load listed
  */
@@ -23,6 +29,9 @@ public record Input(
         Layout layout,
         LongSupplier rows,
         long erased,
+        Map<String, String> types,
+        Zone.Use zoneUse,
+        @Nullable InputStamp files,
         SetAside rejects,
         IOFunction<Rule, Staged> stage,
         IOConsumer<Load> stageKeys,

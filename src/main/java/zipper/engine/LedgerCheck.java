@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
@@ -20,7 +19,6 @@ import zipper.history.Load;
 import zipper.history.Matching;
 import zipper.history.Mode;
 import zipper.history.Period;
-import zipper.history.Row;
 import zipper.history.Ticks;
 import zipper.ledger.Contents;
 import zipper.ledger.LoadLog;
@@ -28,10 +26,9 @@ import zipper.ledger.State;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.rows.Names;
-import zipper.rows.Spelling;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
-import zipper.settings.ValueType;
+import zipper.settings.TableSettings;
 import zipper.settings.Zone;
 
 /** Decides whether a table can be trusted: it matches its ledger, or it has none and proves sound. */
@@ -74,7 +71,7 @@ public final class LedgerCheck {
                     String.join(",", settings.table().columns()),
                     String.join(",", state.columns()));
         }
-        requireZone(state);
+        requireZone(state, Zone.Use.NONE);
         requireSameNumbers(state, settings);
         return state;
     }
@@ -93,15 +90,29 @@ public final class LedgerCheck {
     }
 
     /** The system's zone matters only to a command that converts a time, or loads one. */
-    void requireZone(State state) {
+    void requireZone(State state, Zone.Use use) {
         Zone zone = settings.table().zone();
         String fixed = state.note(State.Note.TIME_ZONE);
-        if (!fixed.isEmpty() && (zone.isSet() || zone.isUsed()) && !zone.is(fixed)) {
+        if (!fixed.isEmpty() && (zone.isSet() || use == Zone.Use.CONVERSION || table.usesZone()) && !zone.is(fixed)) {
             requireEqual(Setting.TIME_ZONE.label(), zone.id().getId(), fixed);
         }
     }
 
+    /** For a command line that has a time such as {@code now}. */
+    public static void requireZoneOfFlags(Table table, Settings settings) {
+        State state = table.ledger().state();
+        if (state != null) {
+            new LedgerCheck(table, settings).requireZone(state, Zone.Use.CONVERSION);
+        }
+    }
+
     private void requireEqual(String setting, String given, String recorded) {
+        if (setting.equals(Setting.TABLE_NULL.label()) && given.equals(TableSettings.BARE_NULL) && recorded.isEmpty()) {
+            throw Failure.usage(
+                    "table-null is set to nothing, which keeps NULL and empty apart, but in " + name
+                            + " they are one value.",
+                    "Remove table-null. To keep them apart from now on, import the table with `zipper init --source`.");
+        }
         if (!given.equals(recorded)) {
             throw Failure.usage(
                     setting + " is " + Wording.quoted(given) + ", but the ledger of " + name + " fixed it as "
@@ -113,66 +124,6 @@ public final class LedgerCheck {
                                     ? " To gain the column, import the table with `zipper init --source`."
                                     : ""));
         }
-    }
-
-    /** Keys are matched as text, so a key can get a type only if all that are stored have its one spelling. */
-    State withKeyTypes(State state) throws IOException {
-        List<String> key = settings.table().key();
-        String note = keyTypes();
-        if (!note.isEmpty() && state.rows() > 0 && !note.equals(state.note(State.Note.KEY_TYPES))) {
-            Layout layout = table.layout();
-            if (!table.ledger().lasting().erased().isEmpty()) {
-                Log.warn(
-                        "a key that was erased in another spelling than its type's is left out only where the input spells it so. Erase such keys again.");
-            }
-            Spelling spelling = new Spelling(settings);
-            suspecting(state, () -> {
-                table.select(Period.ALWAYS, layout.key(), (Answer.Rows) stored -> {
-                    for (int i = 0; i < key.size(); i++) {
-                        ValueType type = settings.input().types().get(key.get(i));
-                        if (type != null && !spelling.isCanonical(type, stored.get(i))) {
-                            throw Failure.usage(
-                                    "types makes the key column " + key.get(i) + " " + type.label()
-                                            + ", but the stored key " + layout.describe(stored)
-                                            + " is not spelled as one, so no input would match it.",
-                                    "Take it out of types, or respell the keys by importing the table with `zipper init --source`.");
-                        }
-                    }
-                });
-                return state;
-            });
-        }
-        return state.with(State.Note.KEY_TYPES, note);
-    }
-
-    /** Empty if no key column has one. */
-    private String keyTypes() {
-        List<String> key = settings.table().key();
-        Map<String, String> types = new MatchingRules(settings).types(key);
-        return types.isEmpty()
-                ? ""
-                : key.stream().map(part -> types.getOrDefault(part, "text")).collect(Collectors.joining(" "));
-    }
-
-    /** Keys that someone typed, as the rows would have them, each once. */
-    List<Row> asStored(List<Row> keys) {
-        return table.asStored(keys.stream().map(this::typed).toList()).stream()
-                .distinct()
-                .toList();
-    }
-
-    /** By value, once all stored keys are known to have its type. */
-    private Row typed(Row key) {
-        @Nullable String[] parts = key.toArray();
-        if (table.ledger().current().note(State.Note.KEY_TYPES).equals(keyTypes())) {
-            Spelling spelling = new Spelling(settings);
-            for (int i = 0; i < parts.length; i++) {
-                ValueType type =
-                        settings.input().types().get(settings.table().key().get(i));
-                parts[i] = type == null ? parts[i] : spelling.canonical(type.label(), parts[i]);
-            }
-        }
-        return new Row(parts);
     }
 
     void requireTable() throws IOException {
@@ -237,14 +188,15 @@ public final class LedgerCheck {
         Matching matching =
                 new MatchingRules(settings).of(layout, settings.rules().unchanged());
         changes.forEach((time, counts) -> loads.putIfAbsent(time, new Load(time, Mode.INFERRED, matching, counts, 0)));
-        return new State(
-                contents,
-                settings.table().meaning(),
-                layout.columns(),
-                census.rows(),
-                census.open(),
-                new LoadLog(loads, null),
-                Map.of());
+        return new KeyTypes(table, settings)
+                .recordedIfTheyHold(new State(
+                        contents,
+                        settings.table().meaning(),
+                        layout.columns(),
+                        census.rows(),
+                        census.open(),
+                        new LoadLog(loads, null),
+                        Map.of()));
     }
 
     /** The objection to a table whose last date is after tomorrow; null for any other. */

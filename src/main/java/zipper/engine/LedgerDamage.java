@@ -8,8 +8,9 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Failure;
-import zipper.diagnostics.Log;
+import zipper.diagnostics.Guard;
 import zipper.history.Load;
 import zipper.history.Ticks;
 import zipper.ledger.LoadLog;
@@ -30,6 +31,10 @@ public record LedgerDamage(
         boolean whole,
         boolean lostDeletes,
         boolean lostErased) {
+    public static final Doubt FORGETTING_DELETES = Guard.LOST_DELETES.doubt(
+            "the remembered deletes would be lost, but for those that end a version, so a late event could reopen a deleted key.",
+            "Restore the ledger from a backup, or send those deletes again afterwards.");
+
     static LedgerDamage of(Table table) throws IOException {
         List<Failure> failures = new ArrayList<>();
         NavigableMap<Long, Load> loads = new TreeMap<>();
@@ -88,10 +93,6 @@ public record LedgerDamage(
         return Failure.unsound(
                 store.locate(file) + " is missing or damaged; it holds the remembered deletes.",
                 "Restore it from a backup. Or run `zipper repair`, which forgets those that end no version.");
-    }
-
-    public static void warnOfLostDeletes() {
-        Log.warn("the remembered deletes are lost, but for those that end a version. Send the others again.");
     }
 
     static @Nullable Failure ofSpare(Table table) throws IOException {

@@ -1,10 +1,5 @@
 package zipper.engine;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import static zipper.history.Period.DAWN;
-import static zipper.history.Period.FOREVER;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -12,33 +7,42 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.Set;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
-import zipper.diagnostics.Passwords;
 import zipper.diagnostics.Wording;
 import zipper.history.Comparison;
 import zipper.history.Counts;
 import zipper.history.Load;
 import zipper.history.Mode;
-import zipper.history.Period;
 import zipper.history.Rule;
 import zipper.history.Tally;
-import zipper.history.Ticks;
 import zipper.history.Unchanged;
-import zipper.ledger.Generation;
 import zipper.ledger.Journal;
 import zipper.ledger.State;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
+import zipper.rows.NewKeys;
 import zipper.rows.Spelling;
 import zipper.settings.Settings;
+import zipper.settings.Zone;
 
-/** The commands that put loads in and take them out: merge, amend, backfill, revert and rollback. */
+/** The commands that put loads in and take them out: merge, amend, revert and rollback. */
 public abstract class LoadCommands extends WritingCommands {
+    final LoadChecks checks = new LoadChecks(settings, doubts);
+
+    /** How a loaded night's input compares with its load. */
+    enum Likeness {
+        SAME,
+        /** It gives the same table, but lists other keys. */
+        SAME_TABLE,
+        OTHER
+    }
+
     LoadCommands(Committer committer, Settings settings, boolean force) throws IOException {
         super(committer, settings, force);
     }
@@ -53,10 +57,14 @@ public abstract class LoadCommands extends WritingCommands {
     abstract Report load(State before, NavigableMap<Long, Load> loads, Load load, boolean amend, Input input)
             throws IOException;
 
+    /** Writes nothing that lasts. {@code loads} start with the one that it is compared with. */
+    abstract Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException;
+
     /** For a time before the last load that has none itself. */
     abstract void checkEarlierDate(long time, long last, boolean amend);
 
-    abstract String remedyForMissed();
+    /** Whether a night before the last can be put in its place. */
+    abstract boolean amendsEarlierNights();
 
     abstract Rule reverting(State before, long time, NavigableMap<Long, Load> loads) throws IOException;
 
@@ -66,43 +74,83 @@ public abstract class LoadCommands extends WritingCommands {
     abstract long holding(State before, Staged staged);
 
     public Report merge(long time, boolean amend) throws IOException {
-        return merge(check.currentOrEmpty(), time, amend);
+        State before = check.currentOrEmpty();
+        List<Long> missed = new EarlierNights(this).missedBefore(before, time);
+        return merge(before.alsoSkipping(missed), time, amend, settings.input().mode());
     }
 
-    private Report merge(State before, long time, boolean amend) throws IOException {
-        if (!settings.table().grain().isDay()) {
-            settings.table().zone().use();
-        }
+    /** With no {@code mode}, a load that is replaced or retried keeps its own. */
+    Report merge(State before, long time, boolean amend, @Nullable Mode mode) throws IOException {
         NavigableMap<Long, Load> loads = before.loads().from(time);
-        boolean retry = loads.containsKey(time) && !amend;
-        InputRules rules =
-                new InputRules(settings, retry ? InputRules.Purpose.RETRY : InputRules.Purpose.LOAD, guards.force());
-        try (Input input = check.suspecting(before, () -> {
-            if (!retry) {
-                requireUnexpired(before, time, time);
-            }
-            if (!loads.containsKey(time)) {
-                if (time < before.loads().last()) {
-                    checkEarlierDate(time, before.loads().last(), amend);
+        Load old = loads.get(time);
+        boolean retry = old != null && !amend;
+        InputRules rules = new InputRules(
+                settings,
+                retry ? InputRules.Purpose.RETRY : InputRules.Purpose.LOAD,
+                mode != null ? mode : old != null ? old.modeOfInput() : Mode.INCREMENT,
+                doubts);
+        return guards.listing(doubts, () -> {
+            try (Input input = check.suspecting(before, () -> {
+                if (!retry) {
+                    checkDate(before, time, old != null, amend);
                 }
-                guards.checkNewDate(time, Math.max(before.loads().last(), before.expiredBefore()), settings.table());
+                return read(time, rules);
+            })) {
+                check.requireZone(before, zoneUse(input));
+                requireRowCount(input);
+                Load load = newLoad(time, rules.mode(), input);
+                Report report = load(retry ? before : withZone(before, zoneUse(input)), loads, load, amend, input);
+                warnOfLeftOutRows(load, input);
+                return report.withRejected(input.rejects().count());
             }
-            settings.input().requireReady(time);
-            return table.read(time, rules, table.store().erasedKeys());
-        })) {
-            check.requireZone(before);
-            Guards.checkRowCount(input, settings.input().expectedRows());
-            Report report = load(check.withKeyTypes(before), loads, newLoad(time, input), amend, input);
-            warnOfRejects(time, input);
-            if (input.erased() > 0) {
-                Log.warn("the input has " + Wording.count(input.erased(), "row")
-                        + " of erased keys, which the load leaves out. `zipper erase --lift` lets a key back in.");
+        });
+    }
+
+    private void checkDate(State before, long time, boolean isLoaded, boolean amend) {
+        long last = before.loads().last();
+        requireUnexpired(before, time, time);
+        if (!isLoaded) {
+            if (time < last) {
+                checkEarlierDate(time, last, amend);
             }
-            return report.withRejected(input.rejects().count());
+            checks.checkNewDate(time, Math.max(last, before.expiredBefore()));
         }
     }
 
+    private Input read(long time, InputRules rules) throws IOException {
+        settings.input().requireReady(time);
+        return table.read(time, rules, table.store().erasedKeys());
+    }
+
+    private Zone.Use zoneUse(Input input) {
+        return settings.table().grain().isDay() && !table.usesZone() ? input.zoneUse() : Zone.Use.CONVERSION;
+    }
+
+    /** No guard: the user has said what the count is. */
+    private void requireRowCount(Input input) {
+        Long expected = settings.input().expectedRows();
+        if (expected != null && input.rows().getAsLong() != expected) {
+            throw Failure.refused(
+                    "the input has " + Wording.count(input.rows().getAsLong(), "data row") + ", but expect-rows is "
+                            + expected + ".",
+                    "Check that the input is complete, and that the count leaves out its header.");
+        }
+    }
+
+    /** Reads a loaded night's input again. Its doubts were settled when it was loaded. */
+    Likeness compare(State state, Load old) throws IOException {
+        InputRules rules = new InputRules(settings, InputRules.Purpose.RETRY, old.modeOfInput(), new Doubts());
+        try (Input input = read(old.time(), rules)) {
+            check.requireZone(state, zoneUse(input));
+            return compare(state, state.loads().from(old.time()), newLoad(old.time(), rules.mode(), input), input);
+        } finally {
+            committer.recover();
+        }
+    }
+
+    /** Nothing is written, so no doubt matters. */
     Report retried(State before, long time, boolean amend, Input input, Staged staged) throws IOException {
+        doubts.clear();
         if (amend || input.rejects().count() > 0) {
             input.rejects().write().run();
         }
@@ -112,6 +160,13 @@ public abstract class LoadCommands extends WritingCommands {
     Report loaded(State before, NavigableMap<Long, Load> loads, Load load, Input input, Staged staged)
             throws IOException {
         String action = loads.isEmpty() ? "merge" : "amend";
+        State typed = withKeyTypes(before);
+        checks.checkRows(staged);
+        NewKeys newKeys = staged.newKeys();
+        if (newKeys != null && !newKeys.keys().isEmpty()) {
+            newKeys.report(before.rows() == 0 ? Set.of() : table.known(newKeys.keys()), doubts);
+        }
+        guards.judge(doubts);
         input.rejects().write().run();
         if (!loads.isEmpty()) {
             warnOfOverwrite(loads.values());
@@ -122,7 +177,18 @@ public abstract class LoadCommands extends WritingCommands {
             line = line.withRejects(rejects.toAbsolutePath().normalize().toString());
         }
         loads.put(load.time(), load.with(staged.tally().counts()));
-        return Report.ofLoad(action, text(load.time()), staged, commit(before, staged, load.time(), loads, line));
+        return Report.ofLoad(action, text(load.time()), staged, commit(typed, staged, load.time(), loads, line));
+    }
+
+    private State withKeyTypes(State before) throws IOException {
+        KeyTypes types = new KeyTypes(table, settings);
+        if (types.areNewTo(before) && !table.ledger().lasting().erased().isEmpty()) {
+            doubts.add(
+                    Guard.LOST_ERASURES,
+                    "types gives the key a new type, and a key that was erased in another spelling than that type's could come back.",
+                    "Erase such keys again, in the type's spelling, and then run this load once with --force.");
+        }
+        return types.required(before, table::selectStaged);
     }
 
     Comparison.Columns columns(State before, Layout layout) {
@@ -132,92 +198,36 @@ public abstract class LoadCommands extends WritingCommands {
                 new Spelling(settings));
     }
 
-    private void warnOfRejects(long time, Input input) {
+    private void warnOfLeftOutRows(Load load, Input input) {
         if (input.rejects().count() > 0) {
             Log.warn("max-rejects sets aside " + Wording.count(input.rejects().count(), "bad row") + ", for "
-                    + settings.input().rejectsOf(time) + ".");
+                    + settings.input().rejectsOf(load.time()) + ".");
         }
-        if (isDemoted(input)) {
-            Log.warn("the snapshot for " + text(time)
+        if (load.demoted()) {
+            Log.warn("the snapshot for " + text(load.time())
                     + " counts as an increment, so that no bad row deletes its key. "
                     + "Missing keys stay until the next snapshot, or an --amend with the mended file.");
         }
+        if (input.erased() > 0) {
+            Log.warn("the input has " + Wording.count(input.erased(), "row")
+                    + " of erased keys, which the load leaves out. `zipper erase --lift` lets a key back in.");
+        }
     }
 
-    private boolean isDemoted(Input input) {
-        return settings.input().mode() == Mode.SNAPSHOT && input.rejects().mayHideKeys();
-    }
-
-    private Load newLoad(long time, Input input) {
+    private Load newLoad(long time, Mode mode, Input input) {
+        boolean demoted = mode == Mode.SNAPSHOT && input.rejects().mayHideKeys();
+        // A demoted snapshot still lists every key, and not just those that changed.
+        Unchanged unchanged = demoted ? Unchanged.SKIP : settings.rules().unchanged();
         return new Load(
                 time,
-                isDemoted(input) ? Mode.INCREMENT : settings.input().mode(),
-                // It still lists every key, and not just those that changed.
-                new MatchingRules(settings)
-                        .ofLoad(
-                                input.layout(),
-                                isDemoted(input)
-                                        ? Unchanged.SKIP
-                                        : settings.rules().unchanged()),
+                demoted ? Mode.INCREMENT : mode,
+                new MatchingRules(settings).ofLoad(input.layout(), unchanged, input.types()),
                 Counts.NONE,
-                table.ledger().serial() + 1);
-    }
-
-    /** Merges every input after the last load, each as a change of its own. Returns how many there were. */
-    public int backfill(Period period, Consumer<Report> reports) throws IOException {
-        State state = check.currentOrEmpty();
-        long last = state.loads().last();
-        NavigableSet<Long> times = table.inputTimes(period);
-        for (long time : times) {
-            if (settings.table().grain().floor(time) != time) {
-                throw Failure.usage(
-                        "the input for " + Ticks.text(time) + " has a finer time than date-format keeps.",
-                        "Take all the files of one unit together, with * in input.");
-            }
-        }
-        Map<Long, Load> loaded = state.loads().from(times.isEmpty() ? FOREVER : times.first());
-        long expired = state.expiredBefore();
-        List<String> missed = times.headSet(last, true).stream()
-                .filter(time -> time > expired && !loaded.containsKey(time))
-                .map(this::text)
-                .toList();
-        if (!missed.isEmpty()) {
-            Log.warn("inputs before the last load were never loaded: " + Wording.list(missed) + ". "
-                    + remedyForMissed());
-        }
-        List<Long> due = times.tailSet(Math.max(last, expired), false).stream()
-                .takeWhile(settings.input()::isReady)
-                .toList();
-        Long waiting = times.higher(due.isEmpty() ? Math.max(last, expired) : due.get(due.size() - 1));
-        String notReady = waiting == null ? null : "the input for " + text(waiting) + " has no ready-file yet";
-        boolean bounded = period.from() != DAWN || !period.isOpen();
-        // A cron line with one bound always has loads in its period, so they must not hide that all inputs are gone.
-        boolean looksAhead = (period.from() == DAWN || period.isOpen())
-                && (last == DAWN || period.holds(settings.table().grain().plus(last, 1)));
-        if ((bounded && !(looksAhead && times.isEmpty()))
-                ? times.lower(waiting == null ? FOREVER : waiting) == null
-                        && !state.loads().hasAnyIn(period)
-                        && (expired == DAWN || period.from() >= expired)
-                : times.isEmpty()) {
-            throw Failure.noInput(requireNonNullElse(
-                            notReady,
-                            "nothing matches the input "
-                                    + Passwords.hidden(settings.input().source().text())
-                                    + (bounded ? " in that period" : ""))
-                    + ".");
-        }
-        if (notReady != null) {
-            Log.warn(notReady + ", so the backfill stops before it.");
-        }
-        if (due.isEmpty()) {
-            check.requireMatch(state.contents());
-        }
-        for (long time : due) {
-            committer.recover();
-            reports.accept(merge(state, time, false));
-            state = requireNonNull(table.ledger().state());
-        }
-        return due.size();
+                table.ledger().serial() + 1,
+                false,
+                0,
+                demoted,
+                input.files());
     }
 
     public Report revert(long time) throws IOException {
@@ -230,14 +240,20 @@ public abstract class LoadCommands extends WritingCommands {
             }
             return table.stage(reverting(before, time, loads));
         });
-        guards.checkRowsRemain(before, staged);
-        guards.checkShares(time, staged, holding(before, staged));
+        checks.checkRowsRemain(before, staged);
+        checks.checkShares(time, staged, holding(before, staged), false);
+        guards.judge(doubts);
         warnOfOverwrite(loads.values());
         return Report.ofLoad(
                 "revert",
                 text(time),
                 staged,
-                commit(before, staged, time, loads.tailMap(time, false), Journal.Line.of("revert", text(time), "")));
+                commit(
+                        before.alsoSkipping(List.of(time)),
+                        staged,
+                        time,
+                        loads.tailMap(time, false),
+                        Journal.Line.of("revert", text(time), "")));
     }
 
     public Report rollback(long time) throws IOException {
@@ -249,13 +265,19 @@ public abstract class LoadCommands extends WritingCommands {
             return Report.ofRollback(text(time), 0, new Tally(), before);
         }
         Staged staged = check.trusting(before, () -> table.stage(rollingBack(before, time, later)));
-        guards.checkRowsRemain(before, staged);
+        checks.checkRowsRemain(before, staged);
+        guards.judge(doubts);
         warnOfOverwrite(later.values());
         return Report.ofRollback(
                 text(time),
                 later.size(),
                 staged.tally(),
-                commit(before, staged, time + 1, Map.of(), Journal.Line.of("rollback", text(time), "")));
+                commit(
+                        before.withSkipped(before.skipped().headSet(time, true)),
+                        staged,
+                        time + 1,
+                        Map.of(),
+                        Journal.Line.of("rollback", text(time), "")));
     }
 
     /** No guard: the versions that it would need are gone. {@code first} is the first time that would change. */
@@ -284,8 +306,9 @@ public abstract class LoadCommands extends WritingCommands {
         after = withZone(
                 staged.tally().changedDeletes()
                         ? after.with(State.Note.DELETES, table.ledger().nextDeletes())
-                        : after);
-        committer.commit(table.ledger().changed(Generation.of(before), Generation.of(after)), line);
+                        : after,
+                Zone.Use.NONE);
+        commit(before, after, line);
         return after;
     }
 }

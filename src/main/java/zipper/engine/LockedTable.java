@@ -1,7 +1,7 @@
 package zipper.engine;
 
 import java.io.IOException;
-import java.util.NavigableSet;
+import java.util.NavigableMap;
 import zipper.history.Period;
 import zipper.history.Rule;
 import zipper.ledger.ErasedKeys;
@@ -12,14 +12,22 @@ import zipper.rows.InputRules;
  * may trust that the table is sound: the caller checks its contents before it commits.
  */
 public interface LockedTable extends Table {
-    /** The times in the period for which there is an input. */
-    NavigableSet<Long> inputTimes(Period period) throws IOException;
+    /** The inputs that are there for the period, by their times. */
+    NavigableMap<Long, Arrival> arrivals(Period period) throws IOException;
+
+    /** Whether the inputs are files whose names show their dates, so that it can be seen which have arrived. */
+    default boolean showsArrivals() {
+        return false;
+    }
 
     /** Rows of the erased keys are left out. */
     Input read(long time, InputRules rules, ErasedKeys erased) throws IOException;
 
     /** Applies a rule with no input. */
     Staged stage(Rule rule) throws IOException;
+
+    /** Answers with these columns of every version, as the last staging leaves them. */
+    void selectStaged(int[] columns, Answer answer) throws IOException;
 
     /** Stages a file of keys less the erased ones under a new name. False if it has none of them. */
     boolean stageWithout(ErasedKeys erased, String file, String name) throws IOException;
@@ -30,5 +38,5 @@ public interface LockedTable extends Table {
     }
 
     /** Moves on to what was staged. */
-    void advance();
+    void advance() throws IOException;
 }

@@ -10,11 +10,17 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
+import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.history.Census;
@@ -40,9 +46,11 @@ public final class Questions {
     private final LedgerCheck check;
     private final @Nullable State state;
     private final String name;
+    private final Guards guards;
     private boolean changeIsTold;
 
-    public Questions(Table table, Settings settings) throws IOException {
+    public Questions(Table table, Settings settings, Guards guards) throws IOException {
+        this.guards = guards;
         this.table = table;
         this.settings = settings;
         this.check = new LedgerCheck(table, settings);
@@ -64,21 +72,17 @@ public final class Questions {
         return table.layout();
     }
 
-    /** Warns of the given times that lie outside the loads, and of a table that is plainly not the recorded one. */
+    /** Warns of the given times that lie outside the loads. */
     public void warnAbout(long... times) throws IOException {
         if (state == null) {
             return;
         }
-        warnIfChanged();
         LoadLog loads = state.loads();
         for (long time : LongStream.of(times)
                 .filter(time -> time != DAWN && time != FOREVER)
                 .distinct()
                 .toArray()) {
-            if (time < state.expiredBefore()) {
-                Log.warn(Ticks.text(time) + " is before " + Ticks.text(state.expiredBefore())
-                        + ", up to which history has expired. Unless --keep-rows kept them, versions are missing.");
-            } else if (!loads.isEmpty() && Grain.DAY.floor(time) > loads.last()) {
+            if (!loads.isEmpty() && Grain.DAY.floor(time) > loads.last()) {
                 Log.warn(Ticks.text(time) + " is after the last load, " + Ticks.text(loads.last()) + ".");
             } else if (settings.table().startsAt() == null
                     && state.expiredBefore() == DAWN
@@ -91,37 +95,115 @@ public final class Questions {
         }
     }
 
-    /** Also for after an answer, whose scan has learnt the checksums of what it read. */
+    /** For an answer that comes from the ledger, and is right whatever the rows are. */
     public void warnIfChanged() throws IOException {
-        if (state != null && !changeIsTold && table.plainlyDiffersFrom(state.contents())) {
-            changeIsTold = true;
+        if (isChanged()) {
             Log.warn(name + " was changed outside zipper; check it with `zipper verify`.");
         }
     }
 
-    /** For the questions whose answer is wrong, and not just odd, if versions overlap. */
-    private void warnIfUnchecked() {
-        if (state == null) {
-            Log.warn(name + " has no ledger, so nothing says that it is sound. Check it with `zipper verify`.");
+    /** True only once. */
+    private boolean isChanged() throws IOException {
+        boolean changed = state != null && !changeIsTold && table.plainlyDiffersFrom(state.contents());
+        changeIsTold |= changed;
+        return changed;
+    }
+
+    /** Checks the table before it is read, and again afterwards, when the scan has learnt the checksums of what it read. */
+    private void fromRows(IORunnable answering) throws IOException {
+        checkUnchanged();
+        answering.run();
+        checkUnchanged();
+    }
+
+    private void checkUnchanged() throws IOException {
+        if (isChanged()) {
+            Doubts doubts = new Doubts();
+            doubts.add(
+                    Guard.CHANGED_TABLE,
+                    name + " was changed outside zipper, so the answer may come from a table that is cut short.",
+                    "Check it with `zipper verify`, and restore it or accept it with `zipper repair`.");
+            guards.judge(doubts);
         }
     }
 
+    /** For an answer that claims to be the whole table at these times. Without a ledger, nothing says that a key has one version. */
+    private void checkWholeAt(long... times) throws IOException {
+        long earliest = LongStream.of(times).min().orElseThrow();
+        if (lacksRowsAt(earliest)) {
+            throw Failure.refused(
+                    Ticks.text(earliest) + " is too early: `zipper expire` has dropped the versions that had ended by "
+                            + droppedBefore() + ".",
+                    "Ask about that time or a later one, or ask a backup.");
+        }
+        if (state == null && !guards.allows(Guard.FAULTY_TABLE)) {
+            Doubts doubts = new Doubts();
+            table.check(fault -> {
+                if (LongStream.of(times).anyMatch(fault.doubled()::holds)) {
+                    doubts.add(
+                            Guard.FAULTY_TABLE,
+                            fault.describe(name),
+                            "Such a key would have two rows in the answer. Mend it with `zipper repair`.");
+                }
+            });
+            guards.judge(doubts);
+        }
+    }
+
+    private String droppedBefore() {
+        State known = requireNonNull(state);
+        return known.note(known.note(State.Note.DROPPED).isEmpty() ? State.Note.EXPIRED : State.Note.DROPPED);
+    }
+
+    private boolean lacksRowsAt(long time) throws IOException {
+        if (state == null || time >= state.expiredBefore() || droppedBefore().equals(State.NOTHING_DROPPED)) {
+            return false;
+        }
+        if (!state.note(State.Note.DROPPED).isEmpty()) {
+            return time < Ticks.parse(droppedBefore());
+        }
+        // Format 2 did not record --keep-rows, but a version that had ended shows it.
+        long expired = state.expiredBefore();
+        Layout layout = layout();
+        AtomicBoolean kept = new AtomicBoolean(settings.table().startsAt() != null);
+        table.select(new Period(DAWN, expired), new int[] {layout.end()}, (Answer.Rows)
+                end -> kept.compareAndSet(false, layout.until(end.get(0)) <= expired));
+        return !kept.get();
+    }
+
     public void asOf(long time, int[] columns, Answer answer) throws IOException {
-        warnIfUnchecked();
-        history(Period.through(time, time), columns, answer);
+        checkWholeAt(time);
+        select(Period.through(time, time), columns, answer);
     }
 
     /** Every version that holds at some time of the period. */
     public void history(Period period, int[] columns, Answer answer) throws IOException {
-        answer.header(layout().names(columns));
-        table.select(period, columns, answer);
+        warnOfExpiry(period);
+        select(period, columns, answer);
+    }
+
+    /** Only where the period was asked for. A history without bounds is what the table has. */
+    private void warnOfExpiry(Period period) throws IOException {
+        long asked = period.from() == DAWN ? period.until() - 1 : period.from();
+        if (lacksRowsAt(asked)) {
+            Log.warn("history before " + droppedBefore()
+                    + " has expired, so these are only the versions that lasted longer.");
+        }
+    }
+
+    private void select(Period period, int[] columns, Answer answer) throws IOException {
+        fromRows(() -> {
+            answer.header(layout().names(columns));
+            table.select(period, columns, answer);
+        });
     }
 
     /** One key's rows, by start date. */
     public List<Row> historyOf(Row key) throws IOException {
         Layout layout = layout();
-        List<Row> rows =
-                new ArrayList<>(table.rowsOf(check.asStored(List.of(key)).get(0)));
+        List<Row> rows = new ArrayList<>();
+        fromRows(() -> rows.addAll(table.rowsOf(
+                new KeyTypes(table, settings).asStored(List.of(key)).get(0))));
         if (rows.isEmpty()) {
             Log.warn(name + " has no key " + layout.describe(key) + ".");
         }
@@ -130,11 +212,23 @@ public final class Questions {
     }
 
     public void diff(long from, long to, Answer answer) throws IOException {
-        warnIfUnchecked();
+        checkWholeAt(from, to);
+        fromRows(() -> compare(from, to, answer));
+    }
+
+    /** The types that the last load's source gave. */
+    private Map<String, String> lastTypes() throws IOException {
+        LoadLog loads = table.ledger().current().loads();
+        return loads.isEmpty()
+                ? Map.of()
+                : loads.from(loads.last()).firstEntry().getValue().matching().types();
+    }
+
+    private void compare(long from, long to, Answer answer) throws IOException {
         Layout layout = layout();
         List<String> columns = layout.businessColumns();
         Comparison tracked = new MatchingRules(settings)
-                .ofLoad(layout, Unchanged.SKIP)
+                .ofLoad(layout, Unchanged.SKIP, lastTypes())
                 .tracked(new Comparison.Columns(columns, columns.size(), new Spelling(settings)));
         List<String> header = new ArrayList<>(List.of("change", "column", "old", "new"));
         header.addAll(

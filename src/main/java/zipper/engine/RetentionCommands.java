@@ -30,6 +30,7 @@ import zipper.ledger.State;
 import zipper.rows.Layout;
 import zipper.settings.Database;
 import zipper.settings.Settings;
+import zipper.settings.Zone;
 
 /** The commands that take history away for good: erase and expire. */
 public final class RetentionCommands extends WritingCommands {
@@ -47,8 +48,12 @@ public final class RetentionCommands extends WritingCommands {
                             + table.store().locate("") + ".");
         }
         State before = check.current();
-        guards.checkErasure(given.size());
-        List<Row> keys = check.asStored(given);
+        if (!guards.force()) {
+            throw Failure.refused(
+                    "erasing " + Wording.count(given.size(), "key") + " cannot be undone.",
+                    "See what would go with --force --dry-run, and then pass --force.");
+        }
+        List<Row> keys = new KeyTypes(table, settings).asStored(given);
         ErasedKeys erased = table.store().erasedKeys().setting(keys, true);
         Staged staged = stage(before, erased);
         State after = commit(before, staged, erased);
@@ -105,7 +110,7 @@ public final class RetentionCommands extends WritingCommands {
                 && table.stageWithout(erased, deletes, table.ledger().nextDeletes())) {
             after = after.with(State.Note.DELETES, table.ledger().nextDeletes());
         }
-        return commit(before, withZone(after), erased, "erase");
+        return commit(before, withZone(after, Zone.Use.NONE), erased, "erase");
     }
 
     private State commit(State before, State after, ErasedKeys erased, String action) throws IOException {
@@ -140,7 +145,8 @@ public final class RetentionCommands extends WritingCommands {
         State state = check.current();
         check.requireMatch(state.contents());
         ErasedKeys erased = table.store().erasedKeys();
-        Map<Boolean, List<Row>> keys = check.asStored(given).stream().collect(Collectors.partitioningBy(erased::has));
+        Map<Boolean, List<Row>> keys =
+                new KeyTypes(table, settings).asStored(given).stream().collect(Collectors.partitioningBy(erased::has));
         List<Row> lifted = requireNonNull(keys.get(true));
         List<String> others = requireNonNull(keys.get(false)).stream()
                 .map(table.layout()::describe)
@@ -170,18 +176,25 @@ public final class RetentionCommands extends WritingCommands {
         Staged staged = check.trusting(
                 before,
                 () -> keepRows
-                        ? new Staged(before.contents(), table.layout(), new Tally(), 0)
+                        ? new Staged(before.contents(), table.layout(), new Tally(), 0, null)
                         : table.stage(new ExpireRule(time)));
         NavigableMap<Long, Load> loads = before.loads().from(Period.DAWN);
         State after = after(before, staged)
                 .with(new LoadLog(new TreeMap<>(loads.tailMap(time, true)), null))
-                .with(State.Note.EXPIRED, Ticks.text(Math.max(time, before.expiredBefore())));
+                .with(State.Note.EXPIRED, Ticks.text(Math.max(time, before.expiredBefore())))
+                .with(State.Note.DROPPED, dropped(before, staged.tally().dropped() > 0 ? time : Period.DAWN))
+                .withSkipped(before.skipped().tailSet(time, false));
         if (time > before.expiredBefore() || staged.tally().edited() > 0) {
-            committer.commit(
-                    table.ledger().changed(Generation.of(before), Generation.of(after)),
-                    Journal.Line.of("expire", text(time), ""));
+            commit(before, after, Journal.Line.of("expire", text(time), ""));
         }
         return Report.ofExpiry(
                 text(time), loads.headMap(time).size(), staged.tally().dropped(), after);
+    }
+
+    /** The note of how far rows were dropped, once those before this time are too. Any that an earlier expiry dropped had ended sooner. */
+    private static String dropped(State before, long time) {
+        return time != Period.DAWN
+                ? Ticks.text(time)
+                : before.expiredBefore() == Period.DAWN ? State.NOTHING_DROPPED : before.note(State.Note.DROPPED);
     }
 }

@@ -51,6 +51,6 @@ public record Status(Health health, @Nullable State recorded) {
 
     /** In days, of a state that has loads. */
     public static long age(State state, Settings settings) {
-        return Grain.DAY.between(state.loads().last(), settings.table().zone().today());
+        return Grain.DAY.between(state.loads().last(), settings.table().zone().roughToday());
     }
 }

@@ -3,6 +3,7 @@ package zipper.engine;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,14 @@ public interface Table extends Closeable {
     /** Keys that someone typed, as the rows would have them. */
     default List<Row> asStored(List<Row> keys) {
         return keys;
+    }
+
+    /** Those of these keys that have any version. */
+    Set<Row> known(Set<Row> keys) throws IOException;
+
+    /** Whether the times in its rows mean what they do only in the table's zone. */
+    default boolean usesZone() {
+        return false;
     }
 
     /** All columns of one key's versions, in no order. */

@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IORunnable;
-import org.apache.commons.io.function.IOSupplier;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.history.Census;
@@ -28,6 +30,7 @@ import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.settings.Settings;
+import zipper.settings.Zone;
 
 /** The commands that put a whole table in place: init, repair, undo and redo. */
 public final class TableCommands extends WritingCommands {
@@ -42,33 +45,36 @@ public final class TableCommands extends WritingCommands {
      *
      * @param origin the source's own ledger, if that comes along
      */
-    public record Source(String name, Table table, Ledger origin) {}
+    public record Source(String name, Table table, Ledger origin, Zone.Use zoneUse) {}
 
-    /** * Creates the table. Forced, it takes an unsound one as it is, for {@code repair} to mend.
+    /**
+     * Creates the table. If its guard is passed, it takes an unsound one as it is, for {@code repair} to mend.
      *
      * @param source stages it
      * @param prelude is run if, and before, it is committed
      */
-    public Report create(IOSupplier<Source> source, IORunnable prelude) throws IOException {
+    public Report create(IOFunction<Doubts, Source> source, IORunnable prelude) throws IOException {
         if (table.size() >= 0) {
             throw Failure.refused(
                     name + " exists already, and --source never replaces a table.",
                     "Choose another table, or leave --source out.");
         }
         check.currentOrEmpty();
-        Source imported = source.get();
+        Source imported = guards.listing(doubts, () -> source.apply(doubts));
         Table staged = imported.table();
         NavigableMap<Long, Load> loads = imported.origin().current().loads().from(DAWN);
         Generation created;
         try {
             created = Generation.of(new LedgerCheck(staged, settings)
                     .adopted(
-                            "These are lines of the table as it would be. Check date-format, open-end and end-bound. To import faulty versions, pass --force, and then run `zipper repair`.",
+                            "These are lines of the table as it would be. Check date-format, open-end and end-bound. Faulty versions can be imported as they are, for `zipper repair` to mend.",
                             loads));
         } catch (Failure unsound) {
-            if (!guards.force()) {
-                throw unsound;
-            }
+            List<String> lines = unsound.lines();
+            doubts.add(
+                    Guard.FAULTY_TABLE,
+                    String.join(" ", lines.subList(0, lines.size() - 1)),
+                    lines.get(lines.size() - 1));
             created = new Generation(staged.contents(), null);
         }
         if (created.state() != null && imported.origin().state() != null) {
@@ -78,9 +84,11 @@ public final class TableCommands extends WritingCommands {
                             .renamed(column -> rules.renamed(List.of(column)).get(0)))));
             created = Generation.of(created.state()
                     .with(new LoadLog(loads, null))
-                    .with(imported.origin().state().notes()));
+                    .with(imported.origin().state().notes())
+                    .with(State.Note.KEY_TYPES, created.state().note(State.Note.KEY_TYPES)));
         }
-        created = created.state() == null ? created : Generation.of(withZone(created.state()));
+        created = created.state() == null ? created : Generation.of(withZone(created.state(), imported.zoneUse()));
+        guards.judge(doubts);
         prelude.run();
         // The serial goes on from the source's, since the names of keys hold it.
         committer.commit(
@@ -116,10 +124,13 @@ public final class TableCommands extends WritingCommands {
             }
             after = recorded.with(new LoadLog(damage.loads(), null));
         } else {
-            guards.checkNoRowsLost(name, census.rowsFound(), recorded == null ? 0 : recorded.rows());
+            checkNoRowsLost(census.rowsFound(), recorded == null ? 0 : recorded.rows());
             after = check.inferred(faults.total() == 0 ? before.contents() : stageMends(), census, damage.loads());
             after = withZone(
-                    recorded == null ? after : after.with(recorded.notes()).with(State.Note.KEY_TYPES, ""));
+                    recorded == null
+                            ? after
+                            : after.with(recorded.notes()).with(State.Note.KEY_TYPES, after.note(State.Note.KEY_TYPES)),
+                    Zone.Use.NONE);
             after = after.with(new LoadLog(after.loads().from(after.expiredBefore()), null));
         }
         // Of such files, only the ledger knew which one counts.
@@ -127,14 +138,11 @@ public final class TableCommands extends WritingCommands {
                 || (table.store().hasLostLedger()
                         && leftover(Ledger.DELETES_PREFIX).isPresent())) {
             after = after.with(State.Note.DELETES, "");
-            LedgerDamage.warnOfLostDeletes();
+            doubts.add(LedgerDamage.FORGETTING_DELETES);
         }
-        if (settings.table().startsAt() != null && recorded != null && census.rowsFound() < recorded.rows()) {
-            Log.warn(
-                    "the events of the missing rows are lost, and `zipper backfill` does not load their inputs again. Send them under a new date.");
-        }
-        committer.commit(
-                withSurvivingErasures(damage).changed(before, Generation.of(after)), Journal.Line.of("repair", "", ""));
+        Ledger surviving = withSurvivingErasures(damage);
+        guards.judge(doubts);
+        committer.commit(surviving.changed(before, Generation.of(after)), Journal.Line.of("repair", "", ""));
         if (!damage.keyless().isEmpty()) {
             Log.warn("the keys of these loads are lost, so they count as inferred from now on: "
                     + Wording.list(damage.keyless()) + ".");
@@ -149,6 +157,18 @@ public final class TableCommands extends WritingCommands {
         return withoutErased(faults.total() + damage.failures().size(), census.rowsFound() - census.rows(), after);
     }
 
+    private void checkNoRowsLost(long found, long recorded) {
+        if (found < recorded) {
+            doubts.add(
+                    Guard.MISSING_ROWS,
+                    name + " has " + Wording.count(found, "row") + ", but the ledger recorded " + recorded + "."
+                            + (settings.table().startsAt() == null
+                                    ? ""
+                                    : " The events of the missing rows are lost, and `zipper backfill` does not load their inputs again. Send them under a new date."),
+                    "Check that it is not cut short or an old copy.");
+        }
+    }
+
     /** Their file outlives a lost ledger. */
     private Ledger withSurvivingErasures(LedgerDamage damage) throws IOException {
         Ledger.Lasting lasting = table.ledger().lasting();
@@ -156,7 +176,11 @@ public final class TableCommands extends WritingCommands {
         if (table.store().hasLostLedger()) {
             file = leftover(ErasedKeys.PREFIX).orElse("");
         } else if (damage.lostErased()) {
-            Log.warn("the erased keys are forgotten, so later loads take them. Erase them again.");
+            doubts.add(
+                    Guard.LOST_ERASURES,
+                    table.store().locate(file)
+                            + " is missing or damaged, so the erased keys would be forgotten, and later loads would take them.",
+                    "Restore it from a backup, or erase those keys again after the repair.");
             file = "";
         }
         return table.ledger().with(new Ledger.Lasting(lasting.sequence(), file, lasting.journal()));

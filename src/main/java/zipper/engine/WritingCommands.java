@@ -1,10 +1,15 @@
 package zipper.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
-import java.time.LocalDateTime;
-import zipper.diagnostics.Log;
+import zipper.diagnostics.Doubts;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guards;
 import zipper.history.Tally;
-import zipper.history.Ticks;
+import zipper.ledger.Generation;
+import zipper.ledger.Journal;
+import zipper.ledger.Ledger;
 import zipper.ledger.State;
 import zipper.settings.Settings;
 import zipper.settings.Zone;
@@ -17,12 +22,15 @@ abstract class WritingCommands {
     final LedgerCheck check;
     final Guards guards;
 
+    /** Of the change at hand. They are judged before it is committed. */
+    final Doubts doubts = new Doubts();
+
     WritingCommands(Committer committer, Settings settings, boolean force) throws IOException {
         this.committer = committer;
         this.table = committer.table();
         this.settings = settings;
         this.check = new LedgerCheck(table, settings);
-        this.guards = new Guards(settings.rules(), force);
+        this.guards = new Guards(settings.allowed(), force);
         committer.recover();
     }
 
@@ -31,17 +39,29 @@ abstract class WritingCommands {
     }
 
     /** The first change that depends on the zone fixes it. */
-    State withZone(State state) {
+    State withZone(State state, Zone.Use use) {
         Zone zone = settings.table().zone();
-        check.requireZone(state);
-        LocalDateTime repeated = zone.repeated();
-        boolean fixes = zone.isUsed() && state.note(State.Note.TIME_ZONE).isEmpty();
-        if (repeated != null || (fixes && zone.repeatsHours())) {
-            Log.warn("time-zone " + zone.id() + " repeats an hour when its clocks go back"
-                    + (repeated == null ? "" : ", as at " + Ticks.text(repeated))
-                    + ", and the times in it can be stored out of order. A table in UTC has no such hour.");
+        check.requireZone(state, use);
+        if ((use == Zone.Use.NONE && !table.usesZone())
+                || !state.note(State.Note.TIME_ZONE).isEmpty()) {
+            return state;
         }
-        return fixes ? state.with(State.Note.TIME_ZONE, zone.id().getId()) : state;
+        if (use == Zone.Use.CONVERSION && !zone.isSet() && zone.repeatsHours()) {
+            throw Failure.usage(
+                    "this load would fix the table's zone as the system's, " + zone.id()
+                            + ", whose clocks show an hour twice when daylight saving ends.",
+                    "Set time-zone = \"UTC\", which has no such hour. To keep local times all the same, set time-zone = \""
+                            + zone.id() + "\".");
+        }
+        return state.with(State.Note.TIME_ZONE, zone.id().getId());
+    }
+
+    /** Judges the doubts, and commits. {@code undo} goes back to the recorded state or, for a table that is adopted now, to {@code before}. */
+    void commit(State before, State after, Journal.Line line) throws IOException {
+        guards.judge(doubts);
+        Ledger ledger = table.ledger();
+        committer.commit(
+                ledger.changed(Generation.of(requireNonNullElse(ledger.state(), before)), Generation.of(after)), line);
     }
 
     /** With the staged rows, and the loads as they were. */

@@ -18,8 +18,8 @@ public final class Comparison implements Serializable {
         @Nullable
         String canonical(String type, @Nullable String text);
 
-        /** Whether two texts are one number or one date. */
-        boolean areAlike(String old, String now);
+        /** How much two texts that differ have in common. */
+        Respellings.Kind likeness(@Nullable String old, @Nullable String now);
     }
 
     /**
@@ -81,22 +81,5 @@ public final class Comparison implements Serializable {
             values[column] = differsIn(column, stored, listed) ? listed.get(column) : values[column];
         }
         return new Row(values);
-    }
-
-    /** An example, if the rows differ in nothing but how numbers and dates are spelled. */
-    @Nullable
-    String respelling(Row before, Row after) {
-        String example = null;
-        for (int column : columns) {
-            if (differsIn(column, before, after)) {
-                String old = before.get(column);
-                String now = after.get(column);
-                if (old == null || now == null || !table.spelling.areAlike(old, now)) {
-                    return null;
-                }
-                example = table.names.get(column) + " from \"" + old + "\" to \"" + now + "\"";
-            }
-        }
-        return example;
     }
 }

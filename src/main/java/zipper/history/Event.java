@@ -2,6 +2,7 @@ package zipper.history;
 
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Event(long start, long nanos, @Nullable Row values, long place) {
     public static final long STORED = -1;
+    public static final Comparator<Event> BY_TIME =
+            Comparator.comparingLong(Event::start).thenComparingLong(Event::nanos);
 
     public static Event at(LocalDateTime time, Grain grain, @Nullable Row values, long place) {
         long tick = Ticks.of(time);
@@ -32,7 +35,11 @@ public record Event(long start, long nanos, @Nullable Row values, long place) {
         return start == other.start && nanos == other.nanos;
     }
 
+    public LocalDateTime dateTime() {
+        return Ticks.dateTime(start).plusNanos(nanos);
+    }
+
     public String time() {
-        return Ticks.text(Ticks.dateTime(start).plusNanos(nanos));
+        return Ticks.text(dateTime());
     }
 }

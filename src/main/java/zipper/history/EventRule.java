@@ -2,6 +2,7 @@ package zipper.history;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -16,11 +17,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param incoming the new load; null if there is none to record
  * @param unwound the loads whose steps are first taken back
- * @param trial whether it only finds out if an event would win after that, for a retry
+ * @param tried for a retry, the time of the load whose input is read again; the rule then only finds out whether an
+ *     event would win. If that load is among the unwound, it stays, and its steps show which events the input has lost.
  * @param horizon the first time that is after tomorrow
  */
-public record EventRule(@Nullable Load incoming, List<Load> unwound, boolean trial, Columns columns, long horizon)
-        implements Rule.ForEachKey {
+public record EventRule(
+        @Nullable Load incoming,
+        List<Load> unwound,
+        @Nullable Long tried,
+        Columns columns,
+        long horizon) implements Rule.ForEachKey {
     /** Reads a stored version as the event that it is. */
     public interface Reading extends Serializable {
         Event eventOf(Version version);
@@ -45,7 +51,7 @@ public record EventRule(@Nullable Load incoming, List<Load> unwound, boolean tri
 
     @Override
     public boolean takesOut(Load increment) {
-        return !trial;
+        return tried == null || tried == increment.time();
     }
 
     @Override
@@ -55,10 +61,16 @@ public record EventRule(@Nullable Load incoming, List<Load> unwound, boolean tri
         NavigableMap<Long, Event> events = before.events(columns.reading(), known.deletes());
         List<Event> deletesBefore = deletes(events);
         known.steps().sort(Comparator.comparingLong(step -> -step.load()));
-        known.steps().forEach(step -> events.compute(step.start(), (start, added) -> step.displaced()));
+        for (KeyEvents.Step step : known.steps()) {
+            if (tried == null || tried != step.load()) {
+                events.compute(step.start(), (start, added) -> step.displaced());
+            } else if (isGone(events.get(step.start()), known.incoming())) {
+                tally.remarks().add(Remarks.Kind.GONE, Ticks.text(step.start()));
+            }
+        }
         known.steps().clear();
-        splice(known, events, tally.remarks());
-        if (trial) {
+        splice(known, events, tally);
+        if (tried != null) {
             tally.countUnchanged();
             return List.of();
         }
@@ -73,7 +85,11 @@ public record EventRule(@Nullable Load incoming, List<Load> unwound, boolean tri
         return tally.counting(edits);
     }
 
-    private void splice(KeyEvents known, NavigableMap<Long, Event> events, Remarks remarks) {
+    private static boolean isGone(@Nullable Event won, List<Event> incoming) {
+        return won != null && Collections.binarySearch(incoming, won, Event.BY_TIME) < 0;
+    }
+
+    private void splice(KeyEvents known, NavigableMap<Long, Event> events, Tally tally) {
         List<Event> incoming = known.incoming();
         Map<Remarks.Kind, Event> odd = new EnumMap<>(Remarks.Kind.class);
         for (int i = 0; i < incoming.size(); i++) {
@@ -89,13 +105,21 @@ public record EventRule(@Nullable Load incoming, List<Load> unwound, boolean tri
                 odd.putIfAbsent(event.deletes() ? Remarks.Kind.WIPE : Remarks.Kind.REVIVAL, event);
             }
             if ((next == null || next.start() != event.start()) && (held == null || displaces(event, held))) {
+                countRespellings(events.floorEntry(event.start()), event, tally);
                 known.steps().add(new KeyEvents.Step(Period.FOREVER, event.start(), events.put(event.start(), event)));
-                if (trial) {
+                if (tried != null) {
                     odd.putIfAbsent(Remarks.Kind.NEWS, event);
                 }
             }
         }
-        odd.forEach((kind, event) -> remarks.add(kind, known.naming().apply(event)));
+        odd.forEach((kind, event) -> tally.remarks().add(kind, known.naming().apply(event)));
+    }
+
+    private void countRespellings(Map.@Nullable Entry<Long, Event> before, Event event, Tally tally) {
+        Row old = before == null ? null : before.getValue().values();
+        if (old != null && event.values() != null) {
+            tally.respellings().count(old, event.values(), columns.butTime());
+        }
     }
 
     /** At equal times the later load wins, unless it says the same. The time itself may be spelled otherwise. */

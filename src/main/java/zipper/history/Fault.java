@@ -7,14 +7,16 @@ import java.io.Serializable;
  *
  * @param part its file, in a table that has several; else empty
  * @param line 0 where rows have no lines
+ * @param doubled the time in which the fault gives the key two versions; most faults have none
  */
-public record Fault(Kind kind, String key, String part, long line, String detail) implements Serializable {
+public record Fault(Kind kind, String key, String part, long line, String detail, Period doubled)
+        implements Serializable {
     public Fault(Kind kind, String key, String detail) {
-        this(kind, key, "", 0, detail);
+        this(kind, key, "", 0, detail, Period.NEVER);
     }
 
     public Fault at(String file, long number) {
-        return new Fault(kind, key, file, number, detail);
+        return new Fault(kind, key, file, number, detail, doubled);
     }
 
     /** The faults that a table can have. */

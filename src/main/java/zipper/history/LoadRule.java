@@ -18,7 +18,7 @@ public final class LoadRule implements Rule.ForEachKey {
 
     /** Notices a row that is older than the version that it replaces. */
     public interface Staleness extends Serializable {
-        /** The key, for a message; null unless the row is older. */
+        /** The key and the two values, for a message; null unless the row is older. */
         @Nullable
         String keyIfOlder(InputRow row, Row stored);
     }
@@ -142,9 +142,20 @@ public final class LoadRule implements Rule.ForEachKey {
         count(before.at(time), after.at(time), listings, tally);
         List<Edit> edits = before.editsTo(after);
         if (row != null && replaced != null && !edits.isEmpty()) {
-            tally.remarks().add(Remarks.Kind.STALE, staleness.keyIfOlder(row, replaced));
+            review(row, replaced, tally);
         }
         return tally.counting(edits);
+    }
+
+    /** Against the version before this load, so that an amend may take a bad night's values back. */
+    private void review(InputRow row, Row replaced, Tally tally) {
+        tally.remarks().add(Remarks.Kind.STALE, staleness.keyIfOlder(row, replaced));
+        if (!row.deletes()) {
+            tally.respellings().count(replaced, row.values(), tracked);
+            if (overwritten != null) {
+                tally.respellings().count(replaced, row.values(), overwritten);
+            }
+        }
     }
 
     private Timeline overwrite(Timeline painted, @Nullable Row listed) {

@@ -11,6 +11,7 @@ public record Period(long from, long until) implements Serializable {
     public static final long DAWN = Long.MIN_VALUE;
 
     public static final Period ALWAYS = new Period(DAWN, FOREVER);
+    public static final Period NEVER = new Period(0, 0);
 
     /** From one time to another, both included. */
     public static Period through(long first, long last) {

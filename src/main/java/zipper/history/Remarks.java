@@ -14,8 +14,7 @@ public final class Remarks implements Serializable {
     public enum Kind {
         /** A row replaces one that is greater by {@code latest-by}. */
         STALE,
-        /** A key changes only in how a number or a date is spelled. */
-        RESPELLED,
+
         /** Differing versions have one start, and no order. */
         TIE,
         /** An event is after tomorrow. */
@@ -25,7 +24,9 @@ public final class Remarks implements Serializable {
         /** A row has the very time of a delete that an earlier load sent. */
         REVIVAL,
         /** An event of what was taken for a retry would win. */
-        NEWS
+        NEWS,
+        /** An input that is read again lacks an event with which its load won. */
+        GONE
     }
 
     private final HashMap<Kind, Long> counts = new HashMap<>();
@@ -54,10 +55,6 @@ public final class Remarks implements Serializable {
 
     public boolean has(Kind kind) {
         return count(kind) > 0;
-    }
-
-    public String example(Kind kind) {
-        return first.getOrDefault(kind, List.of("")).get(0);
     }
 
     /** The examples, and how many more there are. */

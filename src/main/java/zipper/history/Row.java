@@ -3,6 +3,7 @@ package zipper.history;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Values as text, in column order. A null is SQL's NULL. */
@@ -30,6 +31,16 @@ public final class Row implements Serializable {
             selected[i] = values[columns[i]];
         }
         return new Row(selected);
+    }
+
+    /** With each value that is not NULL changed. */
+    public Row map(UnaryOperator<String> change) {
+        @Nullable String[] changed = values.clone();
+        for (int i = 0; i < changed.length; i++) {
+            String value = changed[i];
+            changed[i] = value == null ? null : change.apply(value);
+        }
+        return new Row(changed);
     }
 
     /** An equal row that holds the other's strings where they are equal, so that a long history takes less heap. */

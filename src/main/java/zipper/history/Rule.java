@@ -1,6 +1,7 @@
 package zipper.history;
 
 import static zipper.history.Period.DAWN;
+import static zipper.history.Period.FOREVER;
 
 import java.io.Serializable;
 import java.util.List;
@@ -33,6 +34,11 @@ public sealed interface Rule extends Serializable permits Rule.ForEachKey, Rule.
         /** The time at which a load is put in or taken out, if it has one time for all keys. */
         default long time() {
             return DAWN;
+        }
+
+        /** A key counts as open for this load if it has a version that ends no earlier than this. */
+        default long openFrom() {
+            return time() == DAWN ? FOREVER : time();
         }
 
         /** Whether only open versions concern it. */

@@ -16,6 +16,20 @@ public final class Tally implements Serializable {
     /** In how many keys a column changed, with one such change. */
     public record ColumnChange(
             long keys, @Nullable String oldValue, @Nullable String newValue) implements Serializable {
+        static ColumnChange of(@Nullable String old, @Nullable String now) {
+            return new ColumnChange(1, excerpt(old), excerpt(now));
+        }
+
+        /** How many characters follow the last point or comma, in the value that has more. */
+        public int decimals() {
+            return Math.max(decimals(oldValue), decimals(newValue));
+        }
+
+        private static int decimals(@Nullable String value) {
+            int mark = value == null ? -1 : Math.max(value.lastIndexOf('.'), value.lastIndexOf(','));
+            return value == null || mark < 0 ? 0 : value.length() - mark - 1;
+        }
+
         ColumnChange plus(ColumnChange other) {
             return new ColumnChange(keys + other.keys, oldValue, newValue);
         }
@@ -23,6 +37,7 @@ public final class Tally implements Serializable {
 
     private final TreeMap<Integer, ColumnChange> columns = new TreeMap<>();
     private final Remarks remarks = new Remarks();
+    private final Respellings respellings = new Respellings();
     private final HashSet<Row> erased = new HashSet<>();
     private long added;
     private long changed;
@@ -63,16 +78,12 @@ public final class Tally implements Serializable {
         boolean differs = false;
         for (int column : tracked.columns) {
             if (tracked.differsIn(column, before, after)) {
-                columns.merge(
-                        column,
-                        new ColumnChange(1, excerpt(before.get(column)), excerpt(after.get(column))),
-                        ColumnChange::plus);
+                columns.merge(column, ColumnChange.of(before.get(column), after.get(column)), ColumnChange::plus);
                 differs |= column < tracked.table.established();
             }
         }
         changed++;
         differing += differs ? 1 : 0;
-        remarks.add(Remarks.Kind.RESPELLED, tracked.respelling(before, after));
     }
 
     private static @Nullable String excerpt(@Nullable String value) {
@@ -121,6 +132,7 @@ public final class Tally implements Serializable {
     public void add(Tally other) {
         other.columns.forEach((column, change) -> columns.merge(column, change, ColumnChange::plus));
         remarks.addAll(other.remarks);
+        respellings.addAll(other.respellings);
         added += other.added;
         changed += other.changed;
         deleted += other.deleted;
@@ -159,6 +171,10 @@ public final class Tally implements Serializable {
 
     public Remarks remarks() {
         return remarks;
+    }
+
+    public Respellings respellings() {
+        return respellings;
     }
 
     /** Unchanged keys whose open row was overwritten. */

@@ -4,15 +4,22 @@ import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.history.EraseRule;
 import zipper.history.Row;
+import zipper.rows.Names;
+import zipper.rows.Respelling;
 import zipper.text.Bytes;
 
-/** The keys that were erased, as salted hashes. Its file has the salt and then the hashes in order, 16 bytes each. */
+/**
+ * The keys that were erased, as salted hashes. Its file has the salt and then the hashes in order, 16 bytes each. A key
+ * that is not in its folded spelling has a second one: half the hash of that spelling, and half its own.
+ */
 public final class ErasedKeys implements EraseRule.Keys {
     private static final long serialVersionUID = 1;
     private static final int SIZE = 16;
@@ -46,14 +53,22 @@ public final class ErasedKeys implements EraseRule.Keys {
 
     @Override
     public boolean has(Row key) {
-        if (isEmpty()) {
-            return false;
-        }
-        byte[] hash = hash(file, key);
+        return !isEmpty() && startsAny(hash(file, key), SIZE);
+    }
+
+    /** Whether it is an erased key in some spelling. Format 2 kept no second hash, so two likely spellings are tried. */
+    public boolean resemble(Row key) {
+        return !isEmpty()
+                && (startsAny(hash(file, Respelling.folded(key)), SIZE / 2)
+                        || has(key.map(Names::trimmed))
+                        || has(key.map(part -> Names.trimmed(part).toUpperCase(Locale.ROOT))));
+    }
+
+    private boolean startsAny(byte[] hash, int length) {
         int low = 1;
         for (int high = file.length / SIZE - 1; low <= high; ) {
             int middle = (low + high) >>> 1;
-            int order = Arrays.compare(file, middle * SIZE, (middle + 1) * SIZE, hash, 0, SIZE);
+            int order = Arrays.compare(file, middle * SIZE, middle * SIZE + length, hash, 0, length);
             if (order == 0) {
                 return true;
             }
@@ -73,10 +88,18 @@ public final class ErasedKeys implements EraseRule.Keys {
         for (int at = SIZE; at < file.length; at += SIZE) {
             hashes.add(Arrays.copyOfRange(file, at, at + SIZE));
         }
-        keys.stream().map(key -> hash(salt, key)).forEach(erased ? hashes::add : hashes::remove);
+        keys.stream().flatMap(key -> hashes(salt, key)).forEach(erased ? hashes::add : hashes::remove);
         ByteBuffer next = ByteBuffer.allocate((hashes.size() + 1) * SIZE).put(salt);
         hashes.forEach(next::put);
         return new ErasedKeys(next.array());
+    }
+
+    private static Stream<byte[]> hashes(byte[] salt, Row key) {
+        byte[] own = hash(salt, key);
+        Row folded = Respelling.folded(key);
+        byte[] second = hash(salt, folded);
+        System.arraycopy(own, 0, second, SIZE / 2, SIZE / 2);
+        return folded.equals(key) ? Stream.<byte[]>of(own) : Stream.of(own, second);
     }
 
     private static byte[] hash(byte[] salt, Row key) {

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.zip.CRC32;
 import org.apache.commons.io.function.IOBiConsumer;
 import org.jspecify.annotations.Nullable;
+import zipper.history.InputStamp;
 import zipper.history.Load;
 import zipper.history.Mode;
 import zipper.history.Ticks;
@@ -25,7 +26,7 @@ import zipper.history.Unchanged;
  * an earlier release would misread needs a new {@link #VERSION} and a golden ledger.
  */
 public final class LedgerFormat {
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     /** How many loads are sealed together. Fewer than twice as many are read and written each night. */
     private static final int SEALED_TOGETHER = 64;
@@ -155,6 +156,22 @@ public final class LedgerFormat {
         if (load.repaired()) {
             json.addProperty("repaired", true);
         }
+        if (load.demoted()) {
+            json.addProperty("demoted", true);
+        }
+        if (load.input() != null) {
+            json.add("input", write(load.input()));
+        }
+        return json;
+    }
+
+    private static JsonObject write(InputStamp files) {
+        JsonObject json = new JsonObject();
+        put(json, "path", files.path(), "");
+        put(json, "size", files.size());
+        put(json, "modified", files.modified());
+        put(json, "listing", files.listing(), "");
+        put(json, "checksum", files.checksum(), "");
         return json;
     }
 

@@ -19,13 +19,16 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.history.Counts;
+import zipper.history.InputStamp;
 import zipper.history.Load;
 import zipper.history.Matching;
 import zipper.history.Mode;
@@ -46,6 +49,14 @@ public final class LedgerReader {
 
     /** {@code name} is the file's, for errors. */
     public Ledger read(byte[] bytes, String name) {
+        Ledger ledger = asStored(bytes, name);
+        return ledger.format() == 2
+                ? FormatTwo.upgrade(
+                        ledger, Uncheck.get(() -> lines(ledger.lasting().journal(), lost -> {})))
+                : ledger;
+    }
+
+    private Ledger asStored(byte[] bytes, String name) {
         return parse(
                 bytes, name, "Or delete it and run `zipper repair`, which infers the loads from the table.", json -> {
                     int format = field(json, "format").getAsInt();
@@ -86,6 +97,10 @@ public final class LedgerReader {
 
     /** Oldest first. Nothing depends on them, so a file that is lost is only a warning. */
     public List<Journal.Line> lines(Journal journal) throws IOException {
+        return lines(journal, damage -> Log.warn(damage + " Its changes are left out."));
+    }
+
+    private List<Journal.Line> lines(Journal journal, Consumer<String> losses) throws IOException {
         List<Journal.Line> lines = new ArrayList<>();
         for (String file : journal.files()) {
             byte[] bytes = requireNonNullElse(files.apply(file), new byte[0]);
@@ -95,7 +110,7 @@ public final class LedgerReader {
                     return lines(json);
                 }));
             } catch (Failure damaged) {
-                Log.warn(damaged.lines().get(0) + " Its changes are left out.");
+                losses.accept(damaged.lines().get(0));
             }
         }
         lines.addAll(journal.recent());
@@ -220,7 +235,18 @@ public final class LedgerReader {
                         number(json, "unchanged")),
                 number(json, "serial"),
                 Boolean.parseBoolean(text(json, "repaired", "")),
-                number(json, "edition"));
+                number(json, "edition"),
+                Boolean.parseBoolean(text(json, "demoted", "")),
+                json.has("input") ? stamp(field(json, "input").getAsJsonObject()) : null);
+    }
+
+    private static InputStamp stamp(JsonObject json) {
+        return new InputStamp(
+                text(json, "path", ""),
+                number(json, "size"),
+                number(json, "modified"),
+                text(json, "listing", ""),
+                text(json, "checksum", ""));
     }
 
     private static <T> List<T> list(JsonObject json, String name, Function<JsonElement, T> reader) {

@@ -1,9 +1,14 @@
 package zipper.ledger;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.commons.lang3.StringUtils;
 import zipper.history.Period;
 import zipper.history.Ticks;
 
@@ -20,6 +25,8 @@ public record State(
         long open,
         LoadLog loads,
         Map<Note, String> notes) {
+    public static final String NOTHING_DROPPED = "none";
+
     /** What else a change may record. An absent one is empty. */
     public enum Note {
         TIME_ZONE,
@@ -27,6 +34,10 @@ public record State(
         KEY_TYPES,
         /** The time before which history has expired. */
         EXPIRED,
+        /** The last time before which an expiry dropped rows, or {@link #NOTHING_DROPPED}. Format 2 did not say. */
+        DROPPED,
+        /** The times that have no load on purpose: they were reverted, or passed over with {@code --force}. */
+        SKIPPED,
         /** The file of the remembered deletes. */
         DELETES;
 
@@ -52,6 +63,25 @@ public record State(
     /** {@link Period#DAWN} if nothing has. */
     public long expiredBefore() {
         return note(Note.EXPIRED).isEmpty() ? Period.DAWN : Ticks.parse(note(Note.EXPIRED));
+    }
+
+    public NavigableSet<Long> skipped() {
+        NavigableSet<Long> times = new TreeSet<>();
+        for (String time : StringUtils.split(note(Note.SKIPPED), ',')) {
+            times.add(Ticks.parse(time));
+        }
+        return times;
+    }
+
+    public State withSkipped(Collection<Long> times) {
+        return with(
+                Note.SKIPPED,
+                String.join(",", new TreeSet<>(times).stream().map(Ticks::text).toList()));
+    }
+
+    public State alsoSkipping(Collection<Long> more) {
+        Set<Long> times = skipped();
+        return times.addAll(more) ? withSkipped(times) : this;
     }
 
     public String note(Note note) {

@@ -1,5 +1,7 @@
 package zipper.local;
 
+import static zipper.history.Period.FOREVER;
+
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collections;
@@ -19,6 +21,8 @@ import zipper.local.parts.NewRows;
 import zipper.local.parts.Rewrite;
 import zipper.local.parts.TableText;
 import zipper.rows.Inspector;
+import zipper.rows.NewKeys;
+import zipper.spill.Entries;
 import zipper.spill.Entry;
 import zipper.spill.KeyGroups;
 import zipper.text.Bytes;
@@ -32,6 +36,7 @@ final class Change {
 
     final InputRows input;
     final Rewrite rewrite;
+    final Newcomers newcomers;
     final Tally total = new Tally();
     private final Rule rule;
     /** Null but under {@code starts-at}. */
@@ -39,7 +44,12 @@ final class Change {
 
     private final BitSet settledKeys = new BitSet();
 
-    Change(Rule rule, InputRows input, Rewrite rewrite, @Nullable EventFiles events) {
+    /** As {@link Rule.ForEachKey#openFrom}. */
+    final long openFrom;
+
+    Change(Rule rule, InputRows input, Rewrite rewrite, Newcomers newcomers, @Nullable EventFiles events) {
+        this.newcomers = newcomers;
+        this.openFrom = rule instanceof Rule.ForEachKey byKey ? byKey.openFrom() : FOREVER;
         this.events = events;
         this.rule = rule;
         this.input = input;
@@ -51,25 +61,48 @@ final class Change {
         final Tally tally = new Tally();
         private final NewRows.Lines newRows = rewrite.newRows.new Lines();
         private final Bytes settled = new Bytes();
+        private final Entries unlisted = new Entries();
 
         private final EventFiles.@Nullable Keys keyEvents = events == null ? null : events.new Keys();
 
         /** {@code key} is any entry of the key, and {@code listed} the input's, if that has one. */
         void apply(Entry key, @Nullable Entry listed, List<Version> stored, Listings listings, StoredRows rows) {
-            if (keyEvents == null) {
-                apply(stored, listed == null ? listings : listings.with(input.row(listed)), rows);
-                return;
+            List<Edit> edits = keyEvents == null
+                    ? apply(stored, listed == null ? listings : listings.with(input.row(listed)), rows)
+                    : splice(keyEvents, key, listed, stored, listings, rows);
+            if (listed == null && input.rows().size() > 0 && Edit.leaveAnyUntil(openFrom, stored, edits)) {
+                noteUnlisted(key.bytes(), Entries.KEY, key.payload());
             }
-            KeyEvents known = keyEvents.read(key, listed);
+        }
+
+        private List<Edit> splice(
+                EventFiles.Keys files,
+                Entry key,
+                @Nullable Entry listed,
+                List<Version> stored,
+                Listings listings,
+                StoredRows rows) {
+            long last = listed == null ? KeyGroups.NONE : listed.address();
+            KeyEvents known = files.read(key, listed);
+            if (listed != null) {
+                input.checkOrder(last, stored, known.deletes());
+            }
             long growth = tally.rowGrowth();
-            apply(stored, listings.with(known), rows);
+            List<Edit> edits = apply(stored, listings.with(known), rows);
             if (stored.size() + tally.rowGrowth() - growth > Inspector.MOST_ROWS_PER_KEY) {
                 throw input.tooManyEvents(key);
             }
-            keyEvents.keep(key, known);
+            files.keep(key, known);
+            return edits;
         }
 
-        void apply(List<Version> stored, Listings listings, StoredRows rows) {
+        /** Notes an open key that the input does not list. */
+        void noteUnlisted(Bytes key, int from, int to) {
+            newcomers.pack(key, from, to, unlisted);
+        }
+
+        List<Edit> apply(List<Version> stored, Listings listings, StoredRows rows) {
+            input.findings().checkEnd(input.layout(), stored, openFrom);
             List<Edit> edits = rule.apply(stored, listings, tally);
             for (int i = 0; i < edits.size(); i++) {
                 Edit edit = edits.get(i);
@@ -85,6 +118,7 @@ final class Change {
                     newRows.add(input.layout().fields(now, rewrite.now));
                 }
             }
+            return edits;
         }
 
         /** The address of the input's row that opens a version; none for one that a mend splits off or brings back. */
@@ -115,6 +149,7 @@ final class Change {
                 settledKeys.set(KeyGroups.bit(settled.longAt(i)));
             }
             newRows.deliver();
+            newcomers.add(unlisted);
             if (keyEvents != null) {
                 keyEvents.deliver();
             }
@@ -138,6 +173,10 @@ final class Change {
             }
             return batch::deliver;
         });
+    }
+
+    NewKeys newKeys() throws IOException {
+        return newcomers.check(settledKeys);
     }
 
     /** Applies the rule to the input's keys that were not settled, which have nothing in the table to go on. */

@@ -153,7 +153,7 @@ record HiveDdl(Path path, TableText table, Settings settings) {
 
     private void warnOfCsv() throws IOException {
         Log.warn("Hive's CSV reader has no NULL and gives "
-                + (settings.table().hasOwnNull() ? "table-null as text" : "empty strings")
+                + (settings.table().nullMarker().isEmpty() ? "empty strings" : "table-null as text")
                 + ", and Spark SQL may read the header as a row. table-format = \"hive\" avoids both.");
         Log.warn(
                 "a metastore on PostgreSQL cannot store the escape character NUL, and any other makes Hive drop backslashes. There, use table-format = \"hive\".");

@@ -103,18 +103,24 @@ final class KeyPass implements Closeable {
     private IORunnable collect(TableRow row) {
         KeyTest concerned = concernedKeys();
         Entries entries = new Entries();
+        Entries unlisted = new Entries();
         Bytes key = new Bytes();
         for (int record = next(row, 0); record < row.chunk().count(); record = next(row, record + 1)) {
             row.moveTo(record);
             key.clear();
             row.packKey(key);
-            if (rule.concerns(row.period()) && concerned.test(key, key.size())) {
+            if (!concerned.test(key, key.size())) {
+                if (row.until() >= change.openFrom) {
+                    change.newcomers.pack(key, 0, key.size(), unlisted);
+                }
+            } else if (rule.concerns(row.period())) {
                 groups.pack(row, record, entries);
             }
         }
         int held = rule.time() == Period.DAWN ? 0 : holdingIn(row);
         return () -> {
             groups.entries().add(entries);
+            change.newcomers.add(unlisted);
             holding += held;
         };
     }
@@ -126,8 +132,8 @@ final class KeyPass implements Closeable {
                 !every && record < row.chunk().count();
                 record++) {
             row.moveToKey(record);
-            long hash = row.keyHash();
-            if (input.mayHave(hash) || listedBefore.mayHave(hash)) {
+            if (change.newcomers.mayBeListed(row.foldedKeyHash())
+                    || (listedBefore.size() > 0 && listedBefore.mayHave(row.keyHash()))) {
                 break;
             }
         }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Guards;
 import zipper.engine.Access;
 import zipper.engine.Committer;
 import zipper.engine.Engine;
@@ -15,7 +16,9 @@ import zipper.engine.Questions;
 import zipper.engine.Report;
 import zipper.engine.Table;
 import zipper.engine.TableCommands;
+import zipper.local.feed.InputDates;
 import zipper.local.store.LocalStore;
+import zipper.settings.InputSettings;
 import zipper.settings.Settings;
 
 /** Opens a table that is kept in files. */
@@ -57,7 +60,7 @@ public record LocalEngine(Settings settings, Host host) implements Engine {
         LockedLocalTable table = lockFiles(access);
         try (Committer committer = new Committer(table, settings, access)) {
             return new TableCommands(committer, settings, force)
-                    .create(() -> table.stageSource(source, openedOn, force), prelude);
+                    .create(doubts -> table.stageSource(source, openedOn, doubts), prelude);
         }
     }
 
@@ -66,10 +69,16 @@ public record LocalEngine(Settings settings, Host host) implements Engine {
         return LocalStore.of(settings.table(), host).owns(file);
     }
 
+    /** Whether a load of some date would read a file of this name. */
+    public boolean wouldRead(Path file) {
+        InputSettings input = settings.input();
+        return input.database() == null && !input.source().text().matches("-?") && InputDates.wouldRead(input, file);
+    }
+
     /** A Hive statement that reads the table, with a warning for each way in which Hive would misread it. */
     public String ddl() throws IOException {
         try (LocalTable table = open()) {
-            new Questions(table, settings).warnAbout();
+            new Questions(table, settings, new Guards(settings.allowed(), false)).warnIfChanged();
             return new HiveDdl(table.store.table().toRealPath(), table.text(), settings).statement();
         }
     }

@@ -5,7 +5,9 @@ import static zipper.history.Period.DAWN;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -121,6 +123,17 @@ class LocalTable implements Table {
                         filesFrom(period.from() == DAWN ? DAWN : period.from() + 1),
                         layout,
                         () -> new Selection(layout, period, columns, answer));
+    }
+
+    @Override
+    public Set<Row> known(Set<Row> keys) throws IOException {
+        Set<Row> known = new HashSet<>();
+        select(Period.ALWAYS, layout().key(), (Answer.Rows) key -> {
+            if (keys.contains(key)) {
+                known.add(key);
+            }
+        });
+        return known;
     }
 
     @Override

@@ -2,16 +2,18 @@ package zipper.local;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.NavigableSet;
-import java.util.TreeSet;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
+import zipper.engine.Answer;
+import zipper.engine.Arrival;
 import zipper.engine.Host;
 import zipper.engine.Input;
 import zipper.engine.LedgerDamage;
@@ -19,7 +21,9 @@ import zipper.engine.LockedTable;
 import zipper.engine.Staged;
 import zipper.engine.TableCommands;
 import zipper.history.EventRule;
+import zipper.history.InputStamp;
 import zipper.history.Load;
+import zipper.history.Mode;
 import zipper.history.Period;
 import zipper.history.Row;
 import zipper.history.Rule;
@@ -36,6 +40,7 @@ import zipper.local.store.KeysFile;
 import zipper.local.store.LocalStore;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
+import zipper.settings.DatePattern;
 import zipper.settings.Format;
 import zipper.settings.Limit;
 import zipper.settings.Settings;
@@ -54,10 +59,39 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
     }
 
     @Override
-    public NavigableSet<Long> inputTimes(Period period) throws IOException {
-        return settings.input().database() != null
-                ? settings.input().timesIn(period).collect(Collectors.toCollection(TreeSet::new))
-                : new TreeSet<>(InputDates.of(settings.input()).subSet(period.from(), period.until()));
+    public NavigableMap<Long, Arrival> arrivals(Period period) throws IOException {
+        NavigableMap<Long, Arrival> arrivals = new TreeMap<>();
+        if (settings.input().database() != null) {
+            settings.input().timesIn(period).forEach(time -> arrivals.put(time, Arrival.UNSEEN));
+            return arrivals;
+        }
+        DatePattern paths = recordedPaths();
+        InputDates.of(settings.input())
+                .subMap(period.from(), period.until())
+                .forEach((time, files) -> arrivals.put(time, summed -> {
+                    try {
+                        return files.get().stamp(paths.fill(time), summed);
+                    } catch (Failure notComplete) {
+                        return null;
+                    }
+                }));
+        return arrivals;
+    }
+
+    @Override
+    public boolean showsArrivals() {
+        return settings.input().database() == null
+                && InputDates.areShownBy(settings.input().source());
+    }
+
+    /** The input's paths as the ledger has them: from the table's folder, so that the two can move together. */
+    private DatePattern recordedPaths() {
+        Path folder =
+                Path.of(settings.table().name()).toAbsolutePath().normalize().resolveSibling("");
+        return new DatePattern(
+                folder.relativize(Path.of(settings.input().source().absolute().text()))
+                        .toString(),
+                "");
     }
 
     @Override
@@ -70,10 +104,12 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
                     "rejects would overwrite the input, the table or its ledger: " + rejects + ".",
                     "Name another file.");
         }
-        InputRows rows = newRows(settings.input().maxRejects());
+        InputRows rows = newRows(settings.input().maxRejects(), rules.doubts());
+        InputStamp stamp;
         rows.leaveOut(erased);
         try {
             rows.readByKey(feeds, rules, settings.table().startsAt() != null);
+            stamp = files == null ? null : files.stamp(recordedPaths().fill(time), true);
         } catch (IOException | RuntimeException failure) {
             rows.close();
             throw failure;
@@ -84,6 +120,9 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
                 rows.layout(),
                 () -> rows.rows().size() + setAside.count() + rows.erased(),
                 rows.erased(),
+                rows.sourceTypes(),
+                rows.findings().zoneUse(),
+                stamp,
                 setAside,
                 rule -> stage(rule, rows),
                 load -> stageKeys(load, rows),
@@ -96,28 +135,31 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
         }
     }
 
-    private InputRows newRows(Limit maxRejects) throws IOException {
+    private InputRows newRows(Limit maxRejects, Doubts doubts) throws IOException {
         Layout known = text().exists()
                 ? layout()
                 : settings.table().format() == Format.HIVE
                         ? new Layout(settings.table(), settings.table().columns())
                         : null;
-        return new InputRows(settings, known, maxRejects, store.scratch());
+        return new InputRows(settings, known, maxRejects, doubts, store.scratch());
     }
 
     @Override
     public Staged stage(Rule rule) throws IOException {
-        try (InputRows none = newRows(Limit.NONE)) {
+        try (InputRows none = newRows(Limit.NONE, new Doubts())) {
             none.rows().index();
             return stage(rule, none);
         }
     }
 
     private Staged stage(Rule rule, InputRows input) throws IOException {
+        dropStaged();
+        boolean filters = rule instanceof Rule.ForEachKey byKey && !byKey.reachesUnlistedKeys() && text().exists();
         try (Rewrite rewrite = new Rewrite(text(), input.layout(), store, greatestNumber);
+                Newcomers newcomers = new Newcomers(input, filters, store.scratch());
                 EventFiles events =
                         rule instanceof EventRule splicing ? new EventFiles(splicing, input, store) : null) {
-            Change change = new Change(rule, input, rewrite, events);
+            Change change = new Change(rule, input, rewrite, newcomers, events);
             long holding = 0;
             if (!(rule instanceof Rule.ForEachKey byKey)) {
                 change.editRows(text());
@@ -128,33 +170,45 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
                 try (KeyPass pass = new KeyPass(byKey, change, store.scratch())) {
                     holding = pass.plan(text(), store);
                     if (change.total.edited() == 0 && rewrite.addedColumns() == 0) {
-                        return new Staged(contents(), input.layout(), change.total, holding);
+                        return new Staged(contents(), input.layout(), change.total, holding, change.newKeys());
                     }
                     pass.write();
                 }
             }
             staged = rewrite.finish();
-            return new Staged(staged.contents(), input.layout(), change.total, holding);
+            return new Staged(staged.contents(), input.layout(), change.total, holding, change.newKeys());
         }
     }
 
+    /** What a load that was only tried has staged. */
+    private void dropStaged() throws IOException {
+        if (staged != null) {
+            staged.closeAllBut(text());
+            staged = null;
+        }
+    }
+
+    @Override
+    public void selectStaged(int[] columns, Answer answer) throws IOException {
+        TableText next = staged == null ? text() : staged;
+        new LocalTable(store, () -> next, greatestNumber).select(Period.ALWAYS, columns, answer);
+    }
+
     /** A new table of the source's rows as they are or, given a column, each opening on that column's date. */
-    TableCommands.Source stageSource(Path source, @Nullable String openedOn, boolean force) throws IOException {
-        try (InputRows input = newRows(Limit.NONE);
-                SourceLedger origin =
-                        new SourceLedger(source, new InputRules(settings, InputRules.Purpose.SOURCE, force), host)) {
-            TableText imported = SourceImport.stage(
-                    input,
-                    Feeds.ofSource(source, store, host),
-                    origin,
-                    openedOn,
-                    greatestNumber,
+    TableCommands.Source stageSource(Path source, @Nullable String openedOn, Doubts doubts) throws IOException {
+        try (InputRows input = newRows(Limit.NONE, doubts);
+                SourceLedger origin = new SourceLedger(
+                        source, new InputRules(settings, InputRules.Purpose.SOURCE, Mode.INCREMENT, doubts), host)) {
+            SourceImport importing = new SourceImport(input, origin, openedOn, greatestNumber);
+            TableText imported = importing.stage(
+                    Feeds.ofSource(source, openedOn == null, store, host),
                     layout -> new Rewrite(text(), layout, store, greatestNumber));
             staged = imported;
             return new TableCommands.Source(
                     source.toString(),
                     new LocalTable(store, () -> imported, greatestNumber),
-                    openedOn == null ? origin.carry(input, store.staging()) : Ledger.NONE);
+                    openedOn == null ? origin.carry(input, store.staging()) : Ledger.NONE,
+                    importing.zoneUse());
         }
     }
 
@@ -188,10 +242,11 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
     }
 
     @Override
-    public void advance() {
+    public void advance() throws IOException {
         if (store.staging().writes()) {
             moveTo(null);
-        } else if (staged != null) {
+        } else if (staged != null
+                && staged.contents().matches(ledger().current().contents())) {
             moveTo(staged);
         }
         staged = null;

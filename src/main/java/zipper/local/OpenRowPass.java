@@ -70,7 +70,7 @@ final class OpenRowPass implements Rewrite.Editor {
     private int next(TableRow row, int from, int end) {
         for (int record = from; record < end && !everyKey; record++) {
             row.moveToKey(record);
-            if (listed.mayHave(row.keyHash())) {
+            if (change.newcomers.mayBeListed(row.foldedKeyHash())) {
                 return record;
             }
         }
@@ -95,6 +95,7 @@ final class OpenRowPass implements Rewrite.Editor {
         int values = bounds[2 * i + 1];
         if (!listed.find(packed, bounds[2 * i], values, entry)) {
             addresses[position] = KeyGroups.NONE;
+            batch.noteUnlisted(packed, bounds[2 * i], values);
             return everyKey;
         }
         addresses[position] = entry.address();

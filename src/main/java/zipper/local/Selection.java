@@ -18,6 +18,7 @@ import zipper.spill.Pipeline;
 import zipper.text.Bytes;
 import zipper.text.Dialect;
 import zipper.text.Fields;
+import zipper.text.Formulas;
 import zipper.text.Printer;
 import zipper.text.Utf8;
 
@@ -66,6 +67,9 @@ final class Selection implements Pipeline.Worker<TableRow> {
         int start = lines.size();
         for (int i = 0; i < columns.length; i++) {
             int field = inFile[i];
+            if (field != Names.ABSENT && !fields.isNull(field) && Formulas.mayStartWith(fields.initial(field))) {
+                answer.inspect(i, fields.text(field));
+            }
             if (field == Names.ABSENT || (!fields.isNull(field) && mayNeedQuotes(bytes, fields, field))) {
                 lines.add(printer.bytesOf(row.value(columns[i])));
             } else if (!fields.isNull(field)) {

@@ -25,23 +25,33 @@ import zipper.rows.Layout;
 import zipper.rows.Names;
 import zipper.rows.Numbers;
 import zipper.settings.Dates;
+import zipper.settings.Moment;
 import zipper.settings.Settings;
 import zipper.settings.TableSettings;
+import zipper.settings.Zone;
 import zipper.spill.Entry;
 
 /** Stages a new table from the source that {@code init} was given. */
 final class SourceImport {
-    private SourceImport() {}
+    private final InputRows input;
+    private final SourceLedger origin;
+    private final @Nullable String openedOn;
+    private final AtomicLong greatestNumber;
+    private volatile boolean converted;
 
     /** With no {@code openedOn}, the source is a zipper table already. */
-    static TableText stage(
-            InputRows input,
-            Feeds feeds,
-            SourceLedger origin,
-            @Nullable String openedOn,
-            AtomicLong greatestNumber,
-            IOFunction<Layout, Rewrite> rewrites)
-            throws IOException {
+    SourceImport(InputRows input, SourceLedger origin, @Nullable String openedOn, AtomicLong greatestNumber) {
+        this.input = input;
+        this.origin = origin;
+        this.openedOn = openedOn;
+        this.greatestNumber = greatestNumber;
+    }
+
+    Zone.Use zoneUse() {
+        return converted ? Zone.Use.CONVERSION : input.findings().zoneUse();
+    }
+
+    TableText stage(Feeds feeds, IOFunction<Layout, Rewrite> rewrites) throws IOException {
         InputRules rules = origin.reading();
         if (openedOn == null) {
             input.readWhole(feeds, rules);
@@ -81,7 +91,9 @@ final class SourceImport {
                         }
                     } else if (!row.deletes()) {
                         long from = time(
-                                rules.settings(), row.values().get(opening), () -> input.place(row) + ": " + openedOn);
+                                rules.settings(),
+                                row.values().get(opening),
+                                () -> input.place(row.place()) + ": " + openedOn);
                         rows.addNew(layout.fields(new Version(row.values(), from, FOREVER), rewrite.now), row.order());
                     }
                 }
@@ -91,17 +103,21 @@ final class SourceImport {
         }
     }
 
-    private static long time(Settings settings, @Nullable String text, Supplier<String> place) {
+    private long time(Settings settings, @Nullable String text, Supplier<String> place) {
         try {
             TableSettings table = settings.table();
             Dates dates = settings.input().dates();
+            String written = Objects.toString(text, "");
             // By day, the date counts as it is written.
+            Moment moment = table.grain().isDay()
+                    ? dates.parse(written, Failure.Kind.REFUSED)
+                    : dates.parseWhole(written, Failure.Kind.REFUSED);
+            if (!table.grain().isDay() && moment.offset() != null) {
+                converted = true;
+            }
             long time = table.grain().isDay()
-                    ? Ticks.of(dates.parse(Objects.toString(text, ""), Failure.Kind.REFUSED)
-                            .date())
-                    : table.grain()
-                            .floor(Ticks.of(table.zone()
-                                    .wallClock(dates.parseWhole(Objects.toString(text, ""), Failure.Kind.REFUSED))));
+                    ? Ticks.of(moment.date())
+                    : table.grain().floor(Ticks.of(table.zone().wallClock(moment)));
             if (table.zone().isAfterTomorrow(time)) {
                 throw Failure.refused(
                         Ticks.text(time) + " is later than tomorrow.", "Correct the row, or open on another column.");

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
 import zipper.engine.Access;
 import zipper.engine.Host;
@@ -125,12 +126,13 @@ final class SourceLedger implements Closeable {
 
     private boolean respellsKeys(InputRows imported, State state) {
         // In csv, an empty part of a key is NULL.
-        return imported.hasRespelledKeys()
+        return imported.findings().hasRespelledKeys()
                 || (settings.key().size() > 1
-                        && settings.nullMarker().isEmpty()
-                        && !TextSettings.ofTable(state.meaning(), List.of())
-                                .nullMarker()
-                                .isEmpty());
+                        && rules.settings().emptyIsNull()
+                        && (TextSettings.quotesEmpty(state.meaning())
+                                || !TextSettings.ofTable(state.meaning(), List.of())
+                                        .nullMarker()
+                                        .isEmpty()));
     }
 
     private boolean differsIn(Setting setting, State state) {
@@ -160,11 +162,18 @@ final class SourceLedger implements Closeable {
         Ledger.Lasting lasting = store.ledger().lasting();
         String deletes = store.ledger().current().note(State.Note.DELETES);
         if (obstacle != null) {
-            Log.warn(source + " " + obstacle + ", so its loads are inferred from its rows"
-                    + (lasting.erased().isEmpty() ? "." : ", and its erased keys must be erased again."));
-            if (!deletes.isEmpty()) {
-                LedgerDamage.warnOfLostDeletes();
+            if (!lasting.erased().isEmpty()) {
+                rules.doubts()
+                        .add(
+                                Guard.LOST_ERASURES,
+                                source + " " + obstacle
+                                        + ", so its erased keys would be forgotten, and later loads would take them.",
+                                "Import it with its own settings, or erase those keys again afterwards.");
             }
+            if (!deletes.isEmpty()) {
+                rules.doubts().add(LedgerDamage.FORGETTING_DELETES.at(source.toString()));
+            }
+            Log.warn(source + " " + obstacle + ", so its loads are inferred from its rows.");
             return Ledger.NONE;
         }
         for (String file : Stream.concat(lasting.journal().files().stream(), Stream.of(deletes, lasting.erased()))

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.ledger.State;
 import zipper.rows.InputRules;
 import zipper.rows.Names;
@@ -22,14 +23,17 @@ record SourceReading(Path source, InputRules rules, State state) {
         TextSettings recorded = TextSettings.ofTable(state.meaning(), state.columns());
         Map<String, String> meaning = new HashMap<>(state.meaning());
         if (!matches) {
-            if (namesSource() || (input().contradict(recorded) && rules.isForced())) {
+            if (namesSource()) {
                 return rules;
             }
             if (input().contradict(recorded)) {
-                throw Failure.refused(
-                        source
-                                + " was changed outside zipper, so it may be written as its ledger says, or as input-encoding and the other settings of the input do.",
-                        "If the ledger is right, run `zipper repair` on that table first. If the settings are, pass --force.");
+                rules.doubts()
+                        .add(
+                                Guard.CHANGED_SOURCE,
+                                source
+                                        + " was changed outside zipper, so it may be written as its ledger says, or as input-encoding and the other settings of the input do.",
+                                "If the ledger is right, run `zipper repair` on that table first. Once this guard is passed, the settings count.");
+                return rules;
             }
             if (recorded.format() == Format.CSV) {
                 // A spreadsheet may have saved it with another, which the header shows.
@@ -86,12 +90,13 @@ record SourceReading(Path source, InputRules rules, State state) {
     /** Names that are swapped each night would be swapped back. */
     private void requireSureRenames() {
         Names stored = new Names(state.columns());
-        if (!rules.isForced()
-                && rules.settings().input().renames().values().stream().allMatch(stored::has)
+        if (rules.settings().input().renames().values().stream().allMatch(stored::has)
                 && !startsWith(new Names(rules.renamed(state.columns())), state.columns())) {
-            throw Failure.usage(
-                    source + " has all the names that rename gives, so it may have been applied there already.",
-                    "If so, pass --rename ''. To apply it again, pass --force.");
+            rules.doubts()
+                    .add(
+                            Guard.RENAMED_TWICE,
+                            source + " has all the names that rename gives, so it may have been applied there already.",
+                            "If so, pass --rename ''.");
         }
     }
 }

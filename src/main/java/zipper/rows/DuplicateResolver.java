@@ -27,7 +27,7 @@ public final class DuplicateResolver {
             unordered.refuseAny(
                     Failure.Kind.REFUSED,
                     "keys have rows that cannot be ordered",
-                    "Set input-date-format for such dates, as in M/d/yyyy h:mm a, and input-null for text that means NULL. Give latest-by a column that every row fills.");
+                    "Set input-date-format for such dates, as in M/d/yyyy h:mm a, input-decimal for a comma, and input-null for text that means NULL. Otherwise give latest-by a number or a time that every row fills, which input-query can compute.");
             List<String> columns = settings.rules().latestBy();
             String remedy = columns.isEmpty()
                     ? "Set latest-by to the column that orders them"

@@ -36,14 +36,14 @@ public final class EventTimes implements EventRule.Reading {
         return column;
     }
 
-    /** Year-first and on the table's wall clock; a bare date stays one. Throws if it is no time that the table can have. */
+    /** Year-first, for a time on the table's wall clock; a bare date stays one. Throws if it is no time that the table can have. */
     static String spelled(@Nullable String text, Settings settings) {
         if (text == null || text.isBlank()) {
             throw Failure.refused("the time is empty.", "Give every row its time, also one that deletes.");
         }
         TableSettings table = settings.table();
         Moment moment = settings.input().dates().parseWhole(text, Failure.Kind.REFUSED);
-        LocalDateTime time = table.zone().wallClock(moment);
+        LocalDateTime time = moment.local();
         if (!table.canWrite(table.grain().floor(Ticks.of(time)))) {
             throw Failure.refused(
                     Wording.quoted(text) + " cannot be written with this date-format and open-end.",
@@ -56,8 +56,7 @@ public final class EventTimes implements EventRule.Reading {
     public Event eventOf(InputRow row) {
         Moment moment =
                 requireNonNull(Dates.ISO.find(requireNonNull(row.values().get(column))));
-        return Event.at(
-                table.zone().wallClock(moment), table.grain(), row.deletes() ? null : row.values(), row.order());
+        return Event.at(moment.local(), table.grain(), row.deletes() ? null : row.values(), row.order());
     }
 
     /** Others may have written the table, so a value counts only if it lies in the unit of the start. */

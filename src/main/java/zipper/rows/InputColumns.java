@@ -1,23 +1,35 @@
 package zipper.rows;
 
 import java.io.Serializable;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
+import zipper.diagnostics.Wording;
 import zipper.history.InputRow;
 import zipper.history.Row;
+import zipper.history.Ticks;
+import zipper.settings.Dates;
+import zipper.settings.Moment;
 import zipper.settings.Settings;
 import zipper.settings.ValueType;
+import zipper.settings.Zone;
 
 /** Where an input's fields go in the table, and how their values are cleaned on the way. */
 public final class InputColumns implements Serializable {
     private static final long serialVersionUID = 1;
+
+    private static final int MOST_YEARS_AHEAD = 10;
 
     private final Settings settings;
     private final ArrayList<String> header;
@@ -27,26 +39,34 @@ public final class InputColumns implements Serializable {
     private final int[] rankSources;
     private final BitSet dateSources = new BitSet();
     private final @Nullable ValueType[] types;
-    private final char[] decimalMarks;
+    private final SourceType[] given;
+    private final BitSet keySources = new BitSet();
+
+    /** The fields that are read with a year of two digits. */
+    private final BitSet shortYears = new BitSet();
+
     private final Spelling spelling;
     private final boolean areStored;
-    private final boolean markerIsTyped;
+    private final @Nullable DeleteMarker marker;
 
-    /** {@code isText} says which fields come as people wrote them, with {@code input-decimal}. */
-    InputColumns(Settings settings, List<String> header, List<String> targets, IntPredicate isText, boolean areStored) {
+    InputColumns(
+            Settings settings,
+            List<String> header,
+            List<String> targets,
+            IntFunction<SourceType> sourceTypes,
+            boolean areStored) {
         this.areStored = areStored;
         this.spelling = new Spelling(settings);
         this.types = header.stream().map(settings.input().types()::get).toArray(ValueType[]::new);
-        this.decimalMarks = new char[types.length];
-        IntStream.range(0, types.length)
-                .forEach(
-                        i -> decimalMarks[i] = isText.test(i) ? settings.input().decimalMark() : '.');
+        this.given = IntStream.range(0, types.length).mapToObj(sourceTypes).toArray(SourceType[]::new);
         Names names = new Names(header);
         this.settings = settings;
         this.header = new ArrayList<>(header);
         this.sources = targets.stream().mapToInt(names::positionOf).toArray();
         this.deleteSource = names.positionOf(settings.rules().deleteColumn());
-        this.markerIsTyped = deleteSource != Names.ABSENT && !isText.test(deleteSource);
+        this.marker = deleteSource == Names.ABSENT
+                ? null
+                : new DeleteMarker(settings, header.get(deleteSource), given[deleteSource]);
         // A table that is imported has its starts already.
         this.timeSource = new Names(targets).has(settings.table().startColumn())
                 ? Names.ABSENT
@@ -57,6 +77,25 @@ public final class InputColumns implements Serializable {
                 .filter(names::has)
                 .mapToInt(names::positionOf)
                 .forEach(dateSources::set);
+        settings.table().key().stream().mapToInt(names::positionOf).forEach(keySources::set);
+        if (settings.input().dates().hasShortYear() && !areStored) {
+            IntStream.range(0, types.length)
+                    .filter(i -> dateSources.get(i) || holdsTimes(i))
+                    .forEach(shortYears::set);
+            IntStream.of(rankSources).filter(source -> source != Names.ABSENT).forEach(shortYears::set);
+        }
+    }
+
+    /** The type that the source gives each of these columns, which are the targets. Keys compare as text. */
+    public Map<String, String> sourceTypes(List<String> targets) {
+        Map<String, String> known = new LinkedHashMap<>();
+        for (int i = 0; i < sources.length; i++) {
+            ValueType type = sources[i] == Names.ABSENT || keySources.get(sources[i]) ? null : given[sources[i]].type();
+            if (type != null) {
+                known.put(targets.get(i), type.label());
+            }
+        }
+        return known;
     }
 
     /** For each target column, its position in the input, or {@link Names#ABSENT}. */
@@ -86,20 +125,35 @@ public final class InputColumns implements Serializable {
         return source != Names.ABSENT
                 && (settings.input().trim()
                         || dateSources.get(source)
-                        || source == timeSource
+                        || shortYears.get(source)
+                        || holdsTimes(source)
                         || types[source] != null);
     }
 
+    /** Whether the field's times are stored on the table's wall clock. */
+    private boolean holdsTimes(int source) {
+        ValueType type = types[source];
+        return source == timeSource
+                || given[source].form() == SourceType.Form.INSTANT
+                || (type != null && type.isTime());
+    }
+
+    /** The value by which {@code latest-by} orders a field. A time keeps its offset, which the wall clock would lose. */
+    public @Nullable String rank(int source, @Nullable String field, Witness witness) {
+        String value = clean(source, field, witness);
+        return value != null && field != null && withOffset(source, Names.trimmed(field)) != null ? field : value;
+    }
+
     /** The value that the table stores for a field. */
-    public @Nullable String clean(int source, @Nullable String field) {
+    public @Nullable String clean(int source, @Nullable String field, Witness witness) {
         String value = field == null ? null : trimmed(field);
         ValueType type = types[source];
         try {
-            value = type == null
-                    ? value
-                    : areStored
-                            ? spelling.canonical(type.label(), value)
-                            : spelling.read(type, value, decimalMarks[source]);
+            if (value != null && shortYears.get(source)) {
+                checkYear(source, value, witness);
+            }
+            value = value == null ? null : onTheWallClock(source, value, witness);
+            value = type == null ? value : areStored ? stored(type, value) : typed(source, type, value);
             if (source == timeSource) {
                 return EventTimes.spelled(value, settings);
             }
@@ -111,8 +165,71 @@ public final class InputColumns implements Serializable {
                     : value;
         } catch (Failure unfit) {
             throw unfit.at(header.get(source)
-                    + (source == timeSource ? " (starts-at)" : type != null ? " (in types)" : " (in date-columns)"));
+                    + (source == timeSource
+                            ? " (starts-at)"
+                            : type != null ? " (in types)" : dateSources.get(source) ? " (in date-columns)" : ""));
         }
+    }
+
+    /** JSON is compared in one form, and stored as it came. */
+    private @Nullable String stored(ValueType type, @Nullable String value) {
+        return type.kind() == ValueType.Kind.JSON ? value : spelling.canonical(type.label(), value);
+    }
+
+    private @Nullable String typed(int source, ValueType type, @Nullable String value) {
+        if (given[source].form() == SourceType.Form.TEXT_WITH_SEMICOLONS
+                && settings.input().decimalSetting() == null
+                && type.isNumber()
+                && value != null
+                && Numbers.hasAmbiguousComma(Names.trimmed(value))) {
+            throw Failure.ambiguous(
+                    "in a file with semicolons, the comma in " + Wording.quoted(value) + " may be the decimal mark.",
+                    "Set input-decimal = \",\" if it is, or input-decimal = \".\" if it groups thousands.");
+        }
+        return spelling.read(
+                type, value, given[source].isText() ? settings.input().decimalMark() : '.');
+    }
+
+    private void checkYear(int source, String value, Witness witness) {
+        Moment moment = settings.input().dates().patterned(value);
+        if (moment != null
+                && moment.date().isAfter(LocalDate.now(ZoneOffset.UTC).plusYears(MOST_YEARS_AHEAD))) {
+            witness.doubt(Guard.SHORT_YEAR.doubt(
+                    header.get(source) + " is " + Wording.quoted(value) + ", which is read as " + moment.date() + ".",
+                    "To read the years 50 to 99 as the last century, write rr in place of yy in input-date-format."));
+        }
+    }
+
+    /** Null unless the field is a time that has an offset, and is to lose it. */
+    private @Nullable Moment withOffset(int source, String value) {
+        Dates dates = settings.input().dates();
+        Moment moment = holdsTimes(source) && dates.mayHaveOffset(value) ? dates.find(value) : null;
+        return moment == null || moment.offset() == null || moment.hasUnread() ? null : moment;
+    }
+
+    /** The one place where an input's times are converted. */
+    private String onTheWallClock(int source, String value, Witness witness) {
+        Moment moment = withOffset(source, value);
+        if (moment == null) {
+            return value;
+        }
+        Zone zone = settings.table().zone();
+        LocalDateTime time = zone.wallClock(moment);
+        witness.converted();
+        ZoneOffsetTransition repetition =
+                source == timeSource || keySources.get(source) ? zone.repetitionOf(time) : null;
+        if (repetition != null) {
+            boolean second = !moment.local().toInstant(moment.offset()).isBefore(repetition.getInstant());
+            if (source == timeSource) {
+                witness.startsInRepeatedHour(second);
+            } else if (second) {
+                witness.doubt(Guard.REPEATED_HOUR.doubt(
+                        "the key's " + header.get(source) + " is stored as " + Ticks.text(time)
+                                + ", like an earlier instant in " + zone.id() + ".",
+                        "Keep such keys in a table with time-zone = \"UTC\"."));
+            }
+        }
+        return Ticks.text(time);
     }
 
     private @Nullable String trimmed(String field) {
@@ -127,49 +244,28 @@ public final class InputColumns implements Serializable {
         return settings.spark() == null && text.equals(settings.input().text().nullMarker());
     }
 
-    public boolean marksDeletes() {
-        return deleteSource != Names.ABSENT;
-    }
-
     /** Whether the row with these fields deletes its key. */
     public boolean deletes(IntFunction<@Nullable String> fields) {
-        if (!marksDeletes()) {
-            return false;
-        }
-        String marker = Names.trimmed(Objects.toString(
-                fields.apply(deleteSource), settings.input().text().nullMarker()));
-        for (String value : settings.rules().deleteValues()) {
-            if (value.equals("*")
-                    ? !marker.isEmpty() && !isNullMarker(marker)
-                    : value.equalsIgnoreCase(marker) || hasValue(fields.apply(deleteSource), value)) {
-                return true;
-            }
-        }
-        return false;
+        return marker != null && marker.deletes(fields.apply(deleteSource));
     }
 
-    /** Whether a marker that has a type, from the settings or from its source, is that value in another spelling. */
-    private boolean hasValue(@Nullable String marker, String value) {
-        ValueType type = types[deleteSource];
-        if (type != null) {
-            return Objects.equals(clean(deleteSource, marker), spelling.canonical(type.label(), value));
-        }
-        if (!markerIsTyped || marker == null) {
-            return false;
-        }
-        return marker.equals(Spelling.truth(value))
-                || (marker.startsWith(value + ".")
-                        && marker.substring(value.length()).matches("\\.0+"));
+    public boolean marksDeletes() {
+        return marker != null;
     }
 
-    public InputRow read(IntFunction<@Nullable String> fields) {
-        return new InputRow(cleaned(fields, sources), deletes(fields), cleaned(fields, rankSources), 0, 0);
+    public InputRow read(IntFunction<@Nullable String> fields, Witness witness) {
+        return new InputRow(
+                cleaned(sources, source -> clean(source, fields.apply(source), witness)),
+                deletes(fields),
+                cleaned(rankSources, source -> rank(source, fields.apply(source), witness)),
+                0,
+                0);
     }
 
-    private Row cleaned(IntFunction<@Nullable String> fields, int[] wanted) {
+    private static Row cleaned(int[] wanted, IntFunction<@Nullable String> cleaning) {
         @Nullable String[] values = new String[wanted.length];
         for (int i = 0; i < wanted.length; i++) {
-            values[i] = wanted[i] == Names.ABSENT ? null : clean(wanted[i], fields.apply(wanted[i]));
+            values[i] = wanted[i] == Names.ABSENT ? null : cleaning.apply(wanted[i]);
         }
         return new Row(values);
     }

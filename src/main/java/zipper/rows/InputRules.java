@@ -2,10 +2,12 @@ package zipper.rows;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Mode;
 import zipper.settings.Format;
@@ -22,7 +24,8 @@ public final class InputRules {
     private final Names unstored;
     private final Names bookkeeping;
     private final Purpose purpose;
-    private final boolean force;
+    private final Mode mode;
+    private final Doubts doubts;
     /** Empty unless the source is a table that zipper keeps. */
     private final List<String> storedColumns;
 
@@ -38,16 +41,18 @@ public final class InputRules {
     }
 
     public InputRules(Settings settings) {
-        this(settings, Purpose.LOAD, false);
+        this(settings, Purpose.LOAD, Mode.INCREMENT, new Doubts());
     }
 
-    public InputRules(Settings settings, Purpose purpose, boolean force) {
-        this(settings, purpose, force, List.of());
+    /** {@code doubts} takes what the readers see. */
+    public InputRules(Settings settings, Purpose purpose, Mode mode, Doubts doubts) {
+        this(settings, purpose, mode, doubts, List.of());
     }
 
-    private InputRules(Settings settings, Purpose purpose, boolean force, List<String> storedColumns) {
+    private InputRules(Settings settings, Purpose purpose, Mode mode, Doubts doubts, List<String> storedColumns) {
         this.storedColumns = storedColumns;
-        this.force = force;
+        this.mode = mode;
+        this.doubts = doubts;
         this.purpose = purpose;
         this.settings = settings;
         this.rules = settings.rules();
@@ -58,7 +63,16 @@ public final class InputRules {
     /** For a source that has a ledger. It is written as that says, whatever the settings say of the nightly input. */
     public InputRules forStoredRows(TextSettings syntax, List<String> columns) {
         return new InputRules(
-                new Settings(settings.table(), settings.input().with(syntax), rules, null), purpose, force, columns);
+                new Settings(settings.table(), settings.input().with(syntax), rules, settings.allowed(), null),
+                purpose,
+                mode,
+                doubts,
+                columns);
+    }
+
+    /** For the files that a query reads. */
+    public InputRules beforeQuery() {
+        return new InputRules(settings, Purpose.QUERY, mode, doubts);
     }
 
     public List<String> storedColumns() {
@@ -73,9 +87,12 @@ public final class InputRules {
         return purpose;
     }
 
-    /** Whether {@code --force} passes what only looks like a mistake. */
-    public boolean isForced() {
-        return force;
+    public Mode mode() {
+        return mode;
+    }
+
+    public Doubts doubts() {
+        return doubts;
     }
 
     /** Whether a column of this name, as {@link #renamed} gives it, must never be stored or shown. */
@@ -150,7 +167,7 @@ public final class InputRules {
     }
 
     /** Maps the header onto {@code targets}, the table's columns that the input is to fill. */
-    public InputColumns bind(List<String> header, List<String> targets, IntPredicate isText) {
+    public InputColumns bind(List<String> header, List<String> targets, IntFunction<SourceType> types) {
         List<String> names = checked(header, Failure.Kind.REFUSED);
         checkNamedColumns(names, targets);
         List<String> unknown = unknown(names, targets);
@@ -168,7 +185,7 @@ public final class InputRules {
                     "the input lacks the column " + Wording.list(missing) + ".",
                     "Correct the input, or set missing-columns = \"null\".");
         }
-        return new InputColumns(settings, names, targets, isText, !storedColumns.isEmpty());
+        return new InputColumns(settings, names, targets, types, !storedColumns.isEmpty());
     }
 
     private String remedyForNew(List<String> unknown, List<String> missing) {
@@ -257,7 +274,7 @@ public final class InputRules {
         String marker = rules.deleteColumn();
         // A snapshot of a table that a change feed also fills has no column for deletes.
         if (marker != null
-                && (settings.input().mode() != Mode.SNAPSHOT
+                && (mode != Mode.SNAPSHOT
                         || unknown(header, known).stream().anyMatch(name -> Wording.isTypo(marker, name)))) {
             input.require(Setting.DELETE_WHEN, marker, "the input");
         }
@@ -265,12 +282,13 @@ public final class InputRules {
 
     /** A source need not have an excluded column, but a mistyped name would store what must never be stored. */
     private void checkNotMistyped(String excluded, List<String> header) {
-        for (String column : force || new Names(header).has(excluded) ? List.<String>of() : header) {
+        for (String column : new Names(header).has(excluded) ? List.<String>of() : header) {
             if (!unstored.has(column) && Wording.edits(excluded, column) <= 2) {
-                throw Failure.usage(
+                doubts.add(
+                        Guard.MISTYPED_EXCLUDE,
                         "exclude names " + Wording.quoted(excluded) + ", which the source lacks, and " + column
                                 + " would be stored.",
-                        "Correct the name, or pass --force if they are two columns.");
+                        "Correct the name, unless they are two columns.");
             }
         }
     }

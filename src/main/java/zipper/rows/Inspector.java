@@ -81,7 +81,10 @@ public record Inspector(Layout layout) implements Serializable {
                                 : places.seenFrom(place, finding.other().place())) + " runs "
                         + describe(finding.other().period());
             }
-            Fault fault = new Fault(finding.kind(), layout.describe(key.get()), detail);
+            Period doubled = new Period(
+                    finding.version().from(),
+                    Math.min(finding.version().until(), finding.other().until()));
+            Fault fault = new Fault(finding.kind(), layout.describe(key.get()), "", 0, detail, doubled);
             faults.add(places == null ? fault : at(fault, places, place));
         }
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -221,7 +222,7 @@ public final class Layout implements Serializable {
     public @Nullable String objectionTo(int column, @Nullable String value) {
         String objection = table.format() == Format.HIVE
                 ? Dialect.objectionOfHiveText(value, field(column) == 0, table.delimiter(), Dialect.HIVE_NULL)
-                : table.hasOwnNull() && table.nullMarker().equals(value)
+                : !table.nullMarker().isEmpty() && table.nullMarker().equals(value)
                         ? "is table-null, so the table cannot hold it as text"
                         : null;
         return objection == null ? null : "the value of " + columns.get(column) + " " + objection;
@@ -238,6 +239,13 @@ public final class Layout implements Serializable {
             parts.add(columns.get(key[i]) + "=" + Wording.shortened(Objects.toString(keyValues.get(i), "")));
         }
         return parts.toString();
+    }
+
+    /** The same with its values in quotes, where their spelling matters. */
+    public String quote(Row keyValues) {
+        return IntStream.range(0, key.length)
+                .mapToObj(i -> columns.get(key[i]) + "=" + Wording.quoted(keyValues.get(i)))
+                .collect(Collectors.joining(", "));
     }
 
     /** The first day that a start field means, or {@link TimeFormat#INVALID}. */

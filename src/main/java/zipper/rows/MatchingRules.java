@@ -25,6 +25,14 @@ public record MatchingRules(Settings settings) {
         return of(layout, unchanged);
     }
 
+    /** With the types that a source gives, where {@code types} gives none. */
+    public Matching ofLoad(Layout layout, Unchanged unchanged, Map<String, String> sourceTypes) {
+        Matching set = ofLoad(layout, unchanged);
+        Map<String, String> types = new LinkedHashMap<>(set.types());
+        sourceTypes.forEach(types::putIfAbsent);
+        return new Matching(unchanged, set.untracked(), set.overwrite(), types);
+    }
+
     /** For the columns that the table has. */
     public Matching of(Layout layout, Unchanged unchanged) {
         return new Matching(

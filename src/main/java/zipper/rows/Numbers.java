@@ -30,6 +30,11 @@ public final class Numbers {
                 : null;
     }
 
+    /** Whether it is one number if its comma groups thousands, and another if that is the decimal mark. */
+    static boolean hasAmbiguousComma(String text) {
+        return text.indexOf(',') >= 0 && text.matches("[-+]?[1-9]\\d{0,2},\\d{3}-?");
+    }
+
     /** Zero for text that is no number, or one too great to count on from. */
     public static long wholePart(@Nullable String text) {
         if (text != null && isPlain(text, '.', 18, 0)) {

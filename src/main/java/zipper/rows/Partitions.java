@@ -30,6 +30,11 @@ public final class Partitions {
         return name.endsWith("=" + NULL) ? "" : unescaped(name.substring(name.indexOf('=') + 1));
     }
 
+    /** Of a name that is known to be a partition's. */
+    public static String column(String name) {
+        return unescaped(name.substring(0, name.indexOf('=')));
+    }
+
     private static String escaped(String text) {
         StringBuilder name = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {

@@ -1,10 +1,10 @@
 package zipper.rows;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Wording;
 import zipper.history.InputRow;
@@ -17,18 +17,18 @@ import zipper.settings.Settings;
 /** The order that {@code latest-by} puts on a key's rows. */
 public final class Ranking implements LoadRule.Staleness {
     private static final long serialVersionUID = 1;
-    private static final Pattern NUMBER =
-            Pattern.compile("[-+]?(\\d{1,200}(\\.\\d{0,200})?|\\.\\d{1,200})([eE][-+]?\\d{1,4})?");
+
     private static final Pattern NAMED_MONTH =
             Pattern.compile("(?i)\\d{4}[-/. ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[-/. ]\\d");
-    private static final Pattern NO_VALUE = Pattern.compile("(?i)null|\\\\N|none|nan|nat|n/a");
 
     private final Dates dates;
+    private final @Nullable Character decimalMark;
     private final Layout layout;
     private final int[] stored;
 
     public Ranking(Settings settings, Layout layout) {
         this.dates = settings.input().dates();
+        this.decimalMark = settings.input().decimalSetting();
         this.layout = layout;
         this.stored = settings.rules().latestBy().stream()
                 .mapToInt(new Names(layout.businessColumns())::positionOf)
@@ -36,31 +36,36 @@ public final class Ranking implements LoadRule.Staleness {
                 .toArray();
     }
 
-    /** NULL and empty come first, then numbers by value, then times as instants and other text. */
+    /** NULL and empty come first. Times compare as instants, and all else as {@link TextOrder} has it. */
     int compare(@Nullable String first, @Nullable String second) {
-        String a = Objects.toString(first, "").strip();
-        String b = Objects.toString(second, "").strip();
+        return readings(
+                Objects.toString(first, "").strip(),
+                Objects.toString(second, "").strip())[0];
+    }
+
+    private int[] readings(String a, String b) {
         if (a.equals(b) || a.isEmpty() || b.isEmpty()) {
-            return a.compareTo(b);
+            return new int[] {a.compareTo(b)};
         }
-        boolean aIsNumber = isNumber(a);
-        boolean bIsNumber = isNumber(b);
-        if (aIsNumber && bIsNumber) {
-            return new BigDecimal(a).compareTo(new BigDecimal(b));
+        boolean areNumbers = isNumber(a) && isNumber(b);
+        Moment x = areNumbers ? null : moment(a);
+        Moment y = areNumbers ? null : moment(b);
+        if (x == null && y == null) {
+            return TextOrder.readings(a, b, decimalMark);
         }
-        Moment x = moment(a);
-        Moment y = moment(b);
         if (x != null && y != null) {
             int order = x.compareInstants(y, layout.table().zone());
-            return order != 0 ? order : x.unread().compareTo(y.unread());
+            return new int[] {order != 0 ? order : x.unread().compareTo(y.unread())};
         }
-        return aIsNumber != bIsNumber
-                ? Boolean.compare(bIsNumber, aIsNumber)
-                : (x == null ? a : x.respelled()).compareTo(y == null ? b : y.respelled());
+        return new int[] {
+            isNumber(a) != isNumber(b)
+                    ? Boolean.compare(isNumber(b), isNumber(a))
+                    : (x == null ? a : x.respelled()).compareTo(y == null ? b : y.respelled())
+        };
     }
 
     private boolean isNumber(String text) {
-        return NUMBER.matcher(text).matches() && dates.patterned(text) == null;
+        return TextOrder.isNumber(text) && dates.patterned(text) == null;
     }
 
     /** A date, or a time of day alone, as in a column of its own. */
@@ -76,7 +81,7 @@ public final class Ranking implements LoadRule.Staleness {
     /** Why a value has no sure place beside the other, to end a sentence; null if it has one. */
     @Nullable
     String doubtAbout(@Nullable String value, boolean deletes, @Nullable String other) {
-        if (value == null || value.isBlank() || value.startsWith("0000-00-00")) {
+        if (value == null || value.isBlank() || NoValue.isZeroDate(value.strip())) {
             return deletes ? "is empty on a row that deletes" : null;
         }
         String is = "is " + Wording.quoted(value);
@@ -90,8 +95,11 @@ public final class Ranking implements LoadRule.Staleness {
             return is + ", a date that is not year-first";
         }
         String text = value.strip();
-        if (!rival.isEmpty() && NO_VALUE.matcher(text).matches()) {
+        if (!rival.isEmpty() && NoValue.isWord(text)) {
             return is + ", which may stand for NULL";
+        }
+        if (IntStream.of(readings(text, rival)).distinct().count() > 1) {
+            return is + ", which is before " + Wording.quoted(rival) + " in one reading and after it in another";
         }
         return NAMED_MONTH.matcher(text).lookingAt()
                         || (text.indexOf('年') == 4 && !shape(text).equals(shape(rival)))
@@ -122,7 +130,8 @@ public final class Ranking implements LoadRule.Staleness {
                 return order < 0
                                 && doubtAbout(given, row.deletes(), version.get(stored[i])) == null
                                 && doubtAbout(version.get(stored[i]), false, given) == null
-                        ? layout.describe(layout.keyOf(version))
+                        ? layout.describe(layout.keyOf(version)) + " (" + Wording.quoted(given) + " after "
+                                + Wording.quoted(version.get(stored[i])) + ")"
                         : null;
             }
         }

@@ -1,22 +1,20 @@
 package zipper.rows;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.history.Comparison;
+import zipper.history.Respellings;
 import zipper.history.Ticks;
 import zipper.settings.Dates;
 import zipper.settings.Moment;
@@ -27,9 +25,8 @@ import zipper.settings.Zone;
 /** Reads the usual spellings of a typed value, and gives its one spelling. */
 public final class Spelling implements Comparison.Spelling {
     private static final long serialVersionUID = 1;
-    private static final int LONGEST_EXAMPLE = 60;
+
     private static final int LONG_DIGITS = 19;
-    private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})( .*)?");
 
     private final Dates dates;
     private final Zone zone;
@@ -50,7 +47,9 @@ public final class Spelling implements Comparison.Spelling {
         }
         String spelled =
                 switch (type.kind()) {
-                    case BIGINT, DECIMAL -> exact(type, text, mark);
+                    case BIGINT, DECIMAL, NUMBER -> exact(type, text, mark);
+                    case UUID -> uuid(text);
+                    case JSON -> JsonText.whole(text, JsonText::next);
                     case DOUBLE -> nearest(text, mark);
                     case BOOLEAN -> truth(text);
                     case DATE, TIMESTAMP -> time(type, dates.parseWhole(text, Failure.Kind.REFUSED));
@@ -64,6 +63,10 @@ public final class Spelling implements Comparison.Spelling {
     }
 
     private static @Nullable String exact(ValueType type, String text, char mark) {
+        if (type.kind() == ValueType.Kind.NUMBER) {
+            BigDecimal number = Numbers.parse(text, mark);
+            return number == null ? null : number.stripTrailingZeros().toString();
+        }
         boolean isLong = type.kind() == ValueType.Kind.BIGINT;
         int mostWhole = isLong ? LONG_DIGITS : type.precision() - type.scale();
         if (Numbers.isPlain(text, mark, isLong ? mostWhole - 1 : mostWhole, type.scale())) {
@@ -93,6 +96,14 @@ public final class Spelling implements Comparison.Spelling {
                 : !text.matches("(?i)[-+]?inf(inity)?") ? null : text.startsWith("-") ? "-Infinity" : "Infinity";
     }
 
+    /** With or without its dashes and braces. */
+    private static @Nullable String uuid(String text) {
+        String digits = text.replaceAll("^\\{(.*)}$", "$1").replace("-", "").toLowerCase(Locale.ROOT);
+        return digits.matches("\\p{XDigit}{32}")
+                ? digits.replaceFirst("(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-")
+                : null;
+    }
+
     static @Nullable String truth(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "t", "yes", "y", "1" -> "true";
@@ -114,6 +125,7 @@ public final class Spelling implements Comparison.Spelling {
     public @Nullable String stored(ValueType type, @Nullable String text) {
         boolean hasInputsMark = inputMark != '.'
                 && text != null
+                && (type.kind() != ValueType.Kind.NUMBER || Numbers.parse(text, '.') == null)
                 && Numbers.parse(text.strip(), inputMark) != null
                 && !text.equals(type.kind() == ValueType.Kind.DOUBLE ? nearest(text, '.') : exact(type, text, '.'));
         return read(type, text, hasInputsMark ? inputMark : '.');
@@ -131,45 +143,17 @@ public final class Spelling implements Comparison.Spelling {
     @Override
     public @Nullable String canonical(String type, @Nullable String text) {
         try {
-            return stored(requireNonNull(named.computeIfAbsent(type, ValueType::named)), text);
+            ValueType known = requireNonNull(named.computeIfAbsent(type, ValueType::named));
+            return known.kind() == ValueType.Kind.JSON && text != null
+                    ? requireNonNullElse(JsonText.whole(text, JsonText::comparable), text)
+                    : stored(known, text);
         } catch (Failure unfit) {
             return text;
         }
     }
 
     @Override
-    public boolean areAlike(String old, String now) {
-        if (!mayBeTyped(old) || !mayBeTyped(now)) {
-            return false;
-        }
-        for (Moment first : readings(old)) {
-            if (readings(now).stream().anyMatch(second -> first.compareInstants(second, zone) == 0)) {
-                return true;
-            }
-        }
-        BigDecimal a = number(old);
-        BigDecimal b = a == null ? null : number(now);
-        return a != null && b != null && a.compareTo(b) == 0;
-    }
-
-    /** Only for a warning, so day and month may stand in either order. */
-    private List<Moment> readings(String text) {
-        Matcher yearLast = YEAR_LAST.matcher(text);
-        return (yearLast.matches() && dates.patterned(text) == null
-                        ? Stream.of(yearLast.replaceFirst("$3-$1-$2$4"), yearLast.replaceFirst("$3-$2-$1$4"))
-                        : Stream.of(text))
-                .flatMap(reading -> Stream.ofNullable(dates.find(reading)))
-                .filter(moment -> !moment.hasUnread())
-                .toList();
-    }
-
-    private static boolean mayBeTyped(String text) {
-        return !text.isEmpty() && text.length() <= LONGEST_EXAMPLE && "0123456789+-.".indexOf(text.charAt(0)) >= 0;
-    }
-
-    /** Only for a warning, so either mark will do. */
-    private static @Nullable BigDecimal number(String text) {
-        BigDecimal pointed = Numbers.parse(text, '.');
-        return pointed != null ? pointed : Numbers.parse(text, ',');
+    public Respellings.Kind likeness(@Nullable String old, @Nullable String now) {
+        return Respelling.between(old, now, dates);
     }
 }

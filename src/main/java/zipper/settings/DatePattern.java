@@ -58,6 +58,12 @@ public final class DatePattern implements Serializable {
         return Path.of(folder);
     }
 
+    /** The same paths, from the root. */
+    public DatePattern absolute() {
+        return new DatePattern(
+                folder().resolve(text).toAbsolutePath().normalize().toString(), "");
+    }
+
     public Path path(long time) {
         return folder().resolve(fill(time));
     }

@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Objects;
@@ -45,12 +46,39 @@ public final class Dates implements Serializable {
     private final String pattern;
     private final transient @Nullable DateTimeFormatter formatter;
 
+    private final boolean hasShortYear;
+
     private Dates(String pattern) {
         this.pattern = pattern;
-        this.formatter = pattern.isEmpty()
-                ? null
-                : TimeFormat.strict(
-                        new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern));
+        this.formatter = pattern.isEmpty() ? null : formatter(pattern);
+        this.hasShortYear =
+                formatter != null && pattern.replaceAll("'[^']*'", "").matches("(.*[^yu])?(yy|uu)([^yu].*)?");
+    }
+
+    /** Java's letters, and {@code rr} for a year from 1950 to 2049. */
+    private static DateTimeFormatter formatter(String pattern) {
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        String[] pieces = pattern.split("rr(?=[^']*('[^']*'[^']*)*$)", -1);
+        builder.appendPattern(pieces[0]);
+        for (int i = 1; i < pieces.length; i++) {
+            builder.appendValueReduced(ChronoField.YEAR_OF_ERA, 2, 2, 1950).appendPattern(pieces[i]);
+        }
+        return TimeFormat.strict(builder);
+    }
+
+    /** Whether {@code input-date-format} puts every year of two digits into this century. */
+    public boolean hasShortYear() {
+        return hasShortYear;
+    }
+
+    /** Quick, and false for most times that have none. */
+    public boolean mayHaveOffset(String text) {
+        for (int i = text.length() - 1; i > "2015-08-21".length(); i--) {
+            if ("Zz+-UuGg".indexOf(text.charAt(i)) >= 0) {
+                return true;
+            }
+        }
+        return formatter != null;
     }
 
     static Dates from(RawSettings given) {

@@ -20,6 +20,8 @@ import zipper.history.Ticks;
  * Where a load comes from, and how its values are cleaned.
  *
  * @param format null where the files' names decide
+ * @param mode null if it is not set
+ * @param decimalSetting null if it is not set
  * @param expectedRows null if any number will do
  * @param where on Spark, the condition that picks the input's rows
  */
@@ -28,10 +30,10 @@ public record InputSettings(
         @Nullable Database database,
         @Nullable Query query,
         @Nullable InputFormat format,
-        Mode mode,
+        @Nullable Mode mode,
         TextSettings text,
         Map<String, ValueType> types,
-        char decimalMark,
+        @Nullable Character decimalSetting,
         boolean trim,
         List<String> dateColumns,
         Dates dates,
@@ -66,10 +68,12 @@ public record InputSettings(
                 Database.from(given),
                 Query.from(given, table),
                 InputFormat.from(given),
-                given.choice(Setting.MODE, List.of(Mode.INCREMENT, Mode.SNAPSHOT)),
+                given.has(Setting.MODE) ? given.choice(Setting.MODE, List.of(Mode.INCREMENT, Mode.SNAPSHOT)) : null,
                 TextSettings.from(given, table),
                 ValueType.from(given),
-                given.text(Setting.INPUT_DECIMAL).charAt(0),
+                given.has(Setting.INPUT_DECIMAL)
+                        ? Character.valueOf(given.text(Setting.INPUT_DECIMAL).charAt(0))
+                        : null,
                 given.isOn(Setting.TRIM),
                 given.list(Setting.DATE_COLUMNS),
                 Dates.from(given),
@@ -99,7 +103,7 @@ public record InputSettings(
                 mode,
                 syntax,
                 types,
-                decimalMark,
+                decimalSetting,
                 trim,
                 dateColumns,
                 dates,
@@ -109,6 +113,17 @@ public record InputSettings(
                 maxRejects,
                 rejects,
                 where);
+    }
+
+    public char decimalMark() {
+        return decimalSetting == null ? '.' : decimalSetting;
+    }
+
+    /** Whether it is a database that gives the same rows whatever the load's date is. */
+    public boolean isUndatedDatabase() {
+        return database != null
+                && !source.hasDate()
+                && (query == null || !query.pattern().hasDate());
     }
 
     /** Throws unless an input is set. */

@@ -4,9 +4,9 @@ import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Objects;
 
-/** A count or a percentage, kept as the user wrote it. */
-public record Limit(String text) implements Serializable {
-    public static final Limit NONE = new Limit("0");
+/** A count or a percentage, kept as the user wrote it. {@code isSet} is false for a default. */
+public record Limit(String text, boolean isSet) implements Serializable {
+    public static final Limit NONE = new Limit("0", false);
 
     private static final String SHARE = "(100(\\.0+)?|\\d\\d?(\\.\\d+)?) ?%";
 
@@ -14,7 +14,7 @@ public record Limit(String text) implements Serializable {
         if (!given.text(setting).matches(SHARE)) {
             throw given.invalid(setting, "Use a percentage from 0% to 100%, with its sign: \"25%\".");
         }
-        return new Limit(given.text(setting));
+        return new Limit(given.text(setting), given.has(setting));
     }
 
     static Limit countOrShare(RawSettings given, Setting setting) {
@@ -22,7 +22,7 @@ public record Limit(String text) implements Serializable {
         if (!text.matches("\\d{1,15}|" + SHARE)) {
             throw given.invalid(setting, "Use a number of rows, or a percentage with its sign: \"0.5%\".");
         }
-        return new Limit(text);
+        return new Limit(text, given.has(setting));
     }
 
     public boolean isZero() {

@@ -27,7 +27,7 @@ public record Moment(
         return date + rest;
     }
 
-    /** Compares instants. Beside one with an offset, a time without one is in the zone. */
+    /** Compares instants. Beside one with an offset, a time without one is in the zone, at its last showing there. */
     public int compareInstants(Moment other, Zone zone) {
         return offset == null && other.offset == null
                 ? local().compareTo(other.local())
@@ -39,6 +39,8 @@ public record Moment(
     }
 
     private Instant instant(Zone zone) {
-        return local().atZone(offset == null ? zone.id() : offset).toInstant();
+        return local().atZone(offset == null ? zone.id() : offset)
+                .withLaterOffsetAtOverlap()
+                .toInstant();
     }
 }

@@ -150,11 +150,13 @@ public final class RawSettings {
 
     /** The text with {@code tab}, {@code \t}, and codes such as {@code \001} understood as typed. */
     String characters(Setting setting) {
-        return text(setting).equalsIgnoreCase("tab")
-                ? "\t"
-                : Pattern.compile("\\\\(?:t|([0-7]{3})|x(\\p{XDigit}{2})|u(\\p{XDigit}{4}))")
-                        .matcher(text(setting))
-                        .replaceAll(code -> Matcher.quoteReplacement(Character.toString(character(code))));
+        return text(setting).equalsIgnoreCase("tab") ? "\t" : withCodes(setting);
+    }
+
+    String withCodes(Setting setting) {
+        return Pattern.compile("\\\\(?:t|([0-7]{3})|x(\\p{XDigit}{2})|u(\\p{XDigit}{4}))")
+                .matcher(text(setting))
+                .replaceAll(code -> Matcher.quoteReplacement(Character.toString(character(code))));
     }
 
     private static int character(MatchResult code) {

@@ -5,6 +5,7 @@ import java.util.Locale;
 /** Every setting. The file's keys, the flags, the help and {@code init}'s comments all come from here. */
 public enum Setting {
     EXTENDS(Group.GENERAL, Shape.PATH, "", "Another settings file, for what this one does not set."),
+    ALLOW(Group.GENERAL, Shape.LIST, "", "Guards that every run passes; `zipper help guards` lists them."),
     TABLE(Group.TABLE, Shape.PATH, "", "The table's file or folder; on Spark, its name."),
     KEY(Group.TABLE, Shape.LIST, "", "The key columns."),
     TABLE_FORMAT(Group.TABLE, Shape.TEXT, "csv", "csv (with a header), or hive (Hive TEXTFILE)."),
@@ -30,7 +31,11 @@ public enum Setting {
             "Such as Asia/Shanghai, for now and times with an offset; by default the system's."),
     STARTS_AT(Group.TABLE, Shape.TEXT, "", "A column with each row's own time, from which it holds."),
     PARTITION_COLUMN(Group.TABLE, Shape.TEXT, "", "Such as dt: keeps each row in the partition named after its end."),
-    TABLE_NULL(Group.TABLE, Shape.TEXT, "", "For csv: how the table writes NULL, such as \\N; empty is then a value."),
+    TABLE_NULL(
+            Group.TABLE,
+            Shape.TEXT,
+            "",
+            "For csv: how the table writes NULL, such as \\N, or \"\" for a bare nothing. Empty is then a value."),
     STATUS_COLUMN(Group.TABLE, Shape.TEXT, "", "A column that says whether a version is open."),
     STATUS_OPEN(Group.TABLE, Shape.TEXT, "active", "The status of an open version."),
     STATUS_CLOSED(Group.TABLE, Shape.TEXT, "expired", "The status of a closed version."),
@@ -64,7 +69,7 @@ public enum Setting {
             Group.INPUT,
             Shape.LIST,
             "",
-            "Pairs such as price=decimal(10,2), with bigint, double, date, timestamp or boolean: these compare by value."),
+            "Pairs such as price=decimal(10,2), with bigint, double, date, timestamp, boolean, uuid or json: these compare by value."),
     INPUT_DECIMAL(Group.INPUT, Shape.TEXT, ".", "The decimal mark in a text input's columns that have types."),
     INPUT_DELIMITER(
             Group.INPUT,

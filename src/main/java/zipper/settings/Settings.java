@@ -1,8 +1,13 @@
 package zipper.settings;
 
 import java.io.Serializable;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Guard;
+import zipper.diagnostics.Wording;
 import zipper.history.Mode;
 
 /** Everything that the user set, checked. {@code spark} is null on the local engine. */
@@ -10,6 +15,7 @@ public record Settings(
         TableSettings table,
         InputSettings input,
         RuleSettings rules,
+        Set<Guard> allowed,
         @Nullable Spark spark) implements Serializable {
 
     private static final List<Setting> FILE_SYNTAX = List.of(
@@ -53,7 +59,22 @@ public record Settings(
                 throw given.invalid(Setting.TYPES, "zipper fills " + column + " itself. Take it out.");
             }
         }
-        return new Settings(table, InputSettings.from(given, table), rules, spark);
+        return new Settings(table, InputSettings.from(given, table), rules, allowed(given), spark);
+    }
+
+    private static Set<Guard> allowed(RawSettings given) {
+        Set<Guard> allowed = new HashSet<>();
+        for (String name : given.list(Setting.ALLOW)) {
+            List<String> known = Stream.of(Guard.values()).map(Guard::label).toList();
+            if (!known.contains(name)) {
+                throw given.invalid(
+                        Setting.ALLOW,
+                        "There is no guard " + Wording.quoted(name) + ". "
+                                + (Wording.didYouMean(name, known) + " `zipper help guards` lists them.").strip());
+            }
+            allowed.add(Guard.values()[known.indexOf(name)]);
+        }
+        return allowed;
     }
 
     private static void refuseBesideEvents(RawSettings given, String time, RuleSettings rules) {
@@ -125,7 +146,7 @@ public record Settings(
 
     /** Whether the table holds NULL and empty as one value, as a CSV file does. */
     public boolean emptyIsNull() {
-        return spark == null && table.nullMarker().isEmpty();
+        return spark == null && table.format() == Format.CSV && !table.hasOwnNull();
     }
 
     /** How people write NULL in a key. */

@@ -23,6 +23,7 @@ import zipper.history.Ticks;
  * @param label the name as the setting has it
  * @param columns for Hive text, which has no header
  * @param nullMarker how its files write NULL
+ * @param quotesEmpty whether NULL is a bare nothing there, and empty is a pair of quotes
  * @param openEnd empty for NULL
  */
 public record TableSettings(
@@ -32,6 +33,7 @@ public record TableSettings(
         Format format,
         char delimiter,
         String nullMarker,
+        boolean quotesEmpty,
         List<String> columns,
         String startColumn,
         String endColumn,
@@ -46,6 +48,9 @@ public record TableSettings(
         GeneratedColumns generated,
         Zone zone)
         implements Serializable {
+
+    /** What the ledger records as {@code table-null} for a table that quotes empty values. */
+    public static final String BARE_NULL = "\"\"";
 
     private static final long LAST_DAY = Ticks.of(LocalDate.of(9999, 12, 31));
 
@@ -82,6 +87,9 @@ public record TableSettings(
                 format,
                 delimiter(given, format),
                 nullMarker(given, format),
+                format == Format.CSV
+                        && given.has(Setting.TABLE_NULL)
+                        && given.text(Setting.TABLE_NULL).isEmpty(),
                 given.list(Setting.TABLE_COLUMNS),
                 given.text(Setting.START_COLUMN).strip(),
                 given.text(Setting.END_COLUMN).strip(),
@@ -127,7 +135,7 @@ public record TableSettings(
 
     /** Whether it is a csv table that tells NULL from empty. */
     public boolean hasOwnNull() {
-        return format == Format.CSV && !nullMarker.isEmpty();
+        return quotesEmpty || (format == Format.CSV && !nullMarker.isEmpty());
     }
 
     private static TimeFormat dateFormat(RawSettings given) {
@@ -205,6 +213,7 @@ public record TableSettings(
                     "Choose another table-delimiter.");
         }
         if (hasOwnNull()
+                && !quotesEmpty
                 && (dateFormat.parse(nullMarker) != TimeFormat.INVALID
                         || nullMarker.equals(statusOpen)
                         || nullMarker.equals(statusClosed))) {
@@ -280,7 +289,7 @@ public record TableSettings(
             meaning.put(Setting.STATUS_CLOSED.label(), statusClosed);
         }
         if (hasOwnNull()) {
-            meaning.put(Setting.TABLE_NULL.label(), nullMarker);
+            meaning.put(Setting.TABLE_NULL.label(), quotesEmpty ? BARE_NULL : nullMarker);
         }
         if (partitionColumn != null) {
             meaning.put(Setting.PARTITION_COLUMN.label(), lower(partitionColumn));

@@ -39,7 +39,7 @@ public record TextSettings(
                 skipLines(given),
                 given.list(Setting.INPUT_COLUMNS),
                 encoding(given),
-                given.has(Setting.INPUT_NULL) ? given.text(Setting.INPUT_NULL) : null);
+                given.has(Setting.INPUT_NULL) ? given.withCodes(Setting.INPUT_NULL) : null);
         String taken = "\r\n" + text.quoteInUse() + (text.escapes ? "\\" : "");
         if (text.delimiter != null && text.delimiter.chars().anyMatch(c -> taken.indexOf(c) >= 0)) {
             throw given.invalid(Setting.INPUT_DELIMITER, "It cannot hold a line break, input-quote or input-escape.");
@@ -58,7 +58,12 @@ public record TextSettings(
                 List.of(),
                 hive ? columns : List.of(),
                 "UTF-8",
-                meaning.get(Setting.TABLE_NULL.label()));
+                quotesEmpty(meaning) ? "" : meaning.get(Setting.TABLE_NULL.label()));
+    }
+
+    /** Whether a table whose ledger records this writes NULL as a bare nothing, and empty as a pair of quotes. */
+    public static boolean quotesEmpty(Map<String, String> meaning) {
+        return TableSettings.BARE_NULL.equals(meaning.get(Setting.TABLE_NULL.label()));
     }
 
     /** Whether these settings say that a file is written otherwise than that table. */

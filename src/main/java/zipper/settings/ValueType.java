@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A type that {@code types} gives a column. Precision and scale are a decimal's. */
+/** A type that {@code types} or a source gives a column. Precision and scale are a decimal's. */
 public record ValueType(Kind kind, int precision, int scale) implements Serializable {
     private static final int MOST_DIGITS = 38;
 
@@ -18,7 +18,15 @@ public record ValueType(Kind kind, int precision, int scale) implements Serializ
         DOUBLE,
         DATE,
         TIMESTAMP,
-        BOOLEAN
+        BOOLEAN,
+        UUID,
+        JSON,
+        /** Any exact number. Only a source gives it. */
+        NUMBER
+    }
+
+    public ValueType(Kind kind) {
+        this(kind, 0, 0);
     }
 
     /** Null if the text names none. */
@@ -32,9 +40,20 @@ public record ValueType(Kind kind, int precision, int scale) implements Serializ
                     ? new ValueType(Kind.DECIMAL, precision, scale)
                     : null;
         }
-        return name.matches("(BIG)?INT|DOUBLE|DATE|TIMESTAMP|BOOLEAN")
-                ? new ValueType(name.equals("INT") ? Kind.BIGINT : Kind.valueOf(name), 0, 0)
+        return name.matches("(BIG)?INT|DOUBLE|DATE|TIMESTAMP|BOOLEAN|UUID|JSON|NUMBER")
+                ? new ValueType(name.equals("INT") ? Kind.BIGINT : Kind.valueOf(name))
                 : null;
+    }
+
+    /** The type for a column of DuckDB or Spark; null for text, and for what compares as text. */
+    public static @Nullable ValueType ofSql(String name) {
+        if (name.matches("(?s)(STRUCT|MAP|UNION|ARRAY)[(<].*|.*]|VARIANT")) {
+            return new ValueType(Kind.JSON);
+        }
+        return named(name.replaceFirst("^U?(TINYINT|SMALLINT|INTEGER)$", "BIGINT")
+                .replaceFirst("^(UBIGINT|U?HUGEINT)$", "NUMBER")
+                .replaceFirst("^FLOAT$", "DOUBLE")
+                .replaceFirst("^TIMESTAMP.*", "TIMESTAMP"));
     }
 
     /** By column. */
@@ -43,21 +62,36 @@ public record ValueType(Kind kind, int precision, int scale) implements Serializ
         for (String text : given.list(Setting.TYPES)) {
             Map.Entry<String, String> pair = given.pair(Setting.TYPES, text, "price=decimal(10,2)");
             ValueType type = named(pair.getValue());
-            if (type == null || types.put(pair.getKey(), type) != null) {
+            if (type == null || type.kind == Kind.NUMBER || types.put(pair.getKey(), type) != null) {
                 throw given.invalid(
                         Setting.TYPES,
-                        "Give each column one of bigint, decimal(P,S) with P up to 38, double, date, timestamp and boolean.");
+                        "Give each column one of bigint, decimal(P,S) with P up to 38, double, date, timestamp, boolean, uuid and json.");
+            }
+            if (type.kind == Kind.JSON && given.list(Setting.KEY).stream().anyMatch(pair.getKey()::equalsIgnoreCase)) {
+                throw given.invalid(Setting.TYPES, "A key needs one spelling, and JSON has many. Take it out.");
             }
         }
         return types;
     }
 
+    public boolean isTime() {
+        return kind == Kind.DATE || kind == Kind.TIMESTAMP;
+    }
+
+    public boolean isNumber() {
+        return kind == Kind.BIGINT || kind == Kind.DECIMAL || kind == Kind.DOUBLE || kind == Kind.NUMBER;
+    }
+
     /** As Hive and DuckDB name it. */
     public String sql() {
-        return kind == Kind.DECIMAL ? "DECIMAL(" + precision + "," + scale + ")" : kind.name();
+        return kind == Kind.UUID || kind == Kind.JSON || kind == Kind.NUMBER
+                ? "STRING"
+                : label().toUpperCase(Locale.ROOT);
     }
 
     public String label() {
-        return sql().toLowerCase(Locale.ROOT);
+        return kind == Kind.DECIMAL
+                ? "decimal(" + precision + "," + scale + ")"
+                : kind.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -14,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -47,12 +48,17 @@ final class Grouping<T extends Serializable> implements AutoCloseable {
 
     private final Dataset<Row> outcome;
 
-    /** Without the shuffle, a key may come in several groups. */
-    Grouping(Dataset<Row> entries, boolean shuffles, StructType results, Factory<T> factory) {
+    /**
+     * Keys that agree in {@code kin} come one after another. With none there is no shuffle, and a key may come in several
+     * groups.
+     */
+    Grouping(Dataset<Row> entries, @Nullable Column kin, StructType results, Factory<T> factory) {
         StructType schema = results.add(TOTALS, DataTypes.BinaryType);
         int width = schema.size();
         // By way of an RDD, because Spark leaves a cached shuffle in 200 parts however small it is.
-        JavaRDD<Row> rows = (shuffles ? entries.repartition(col("key")).sortWithinPartitions("key") : entries)
+        JavaRDD<Row> rows = (kin == null
+                        ? entries
+                        : entries.withColumn("kin", kin).repartition(col("kin")).sortWithinPartitions("kin", "key"))
                 .javaRDD()
                 .mapPartitions(sorted -> new Results<>(sorted, factory.create(), width));
         this.outcome = entries.sparkSession().createDataFrame(rows, schema).persist();

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.RowFactory;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
@@ -24,10 +25,13 @@ import zipper.history.Row;
 import zipper.history.Rule;
 import zipper.history.Tally;
 import zipper.history.Version;
+import zipper.ledger.ErasedKeys;
 import zipper.rows.DuplicateResolver;
+import zipper.rows.FoldedHash;
 import zipper.rows.InputColumns;
 import zipper.rows.Layout;
 import zipper.rows.Names;
+import zipper.rows.NewKeys;
 import zipper.rows.Ranking;
 import zipper.settings.Settings;
 import zipper.spark.catalog.TextSyntax;
@@ -45,25 +49,41 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
             Rule rule,
             @Nullable InputColumns mapping,
             @Nullable TextSyntax syntax,
+            ErasedKeys erased,
             String now)
             implements Serializable {}
 
     /** The tally, the partitions that change, and what the input must be refused for. */
     record Totals(
-            Tally tally, Set<String> partitions, Examples keyless, Examples unfit, DuplicateResolver.Unresolved clashes)
+            Tally tally,
+            Set<String> partitions,
+            Examples keyless,
+            Examples unfit,
+            DuplicateResolver.Unresolved clashes,
+            Doubts doubts,
+            NewKeys newKeys)
             implements Serializable {
-        Totals() {
-            this(new Tally(), new HashSet<>(), new Examples(), new Examples(), new DuplicateResolver.Unresolved());
+        Totals(Task task) {
+            this(
+                    new Tally(),
+                    new HashSet<>(),
+                    new Examples(),
+                    new Examples(),
+                    new DuplicateResolver.Unresolved(),
+                    new Doubts(),
+                    new NewKeys(task.settings(), task.columns().layout()));
         }
 
-        static Totals accept(List<Totals> parts, Settings settings) {
-            Totals all = new Totals();
+        static Totals accept(List<Totals> parts, Task task) {
+            Totals all = new Totals(task);
             for (Totals part : parts) {
                 all.tally.add(part.tally);
                 all.partitions.addAll(part.partitions);
                 all.keyless.addAll(part.keyless);
                 all.unfit.addAll(part.unfit);
                 all.clashes.addAll(part.clashes);
+                all.doubts.addAll(part.doubts);
+                all.newKeys.addAll(part.newKeys);
             }
             all.unfit.refuseAny(
                     Failure.Kind.REFUSED,
@@ -71,7 +91,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
                     "Correct the input, or the column's type.");
             all.keyless.refuseAny(
                     Failure.Kind.REFUSED, "rows have an empty key", "Give every row a key, or leave it out.");
-            all.clashes.refuseAny(settings);
+            all.clashes.refuseAny(task.settings());
             return all;
         }
     }
@@ -82,7 +102,12 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
     private final int[] business;
     private final Names keyNames;
     private final Ranking ranking;
-    private final Totals totals = new Totals();
+    private final Totals totals;
+
+    // Of the keys that came last, and that may all be spellings of one.
+    private final List<Row> newcomers = new ArrayList<>();
+    private final List<Row> unlisted = new ArrayList<>();
+    private long foldedHash;
 
     // The key at hand. The rules see text, and each text stands for the typed values that it came with.
     private final Map<Row, org.apache.spark.sql.Row> typed = new HashMap<>();
@@ -94,6 +119,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
 
     KeyEditor(Task task) {
         this.task = task;
+        this.totals = new Totals(task);
         this.layout = task.columns().layout();
         this.names = layout.businessColumns();
         this.business = layout.business();
@@ -124,8 +150,14 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
     private void enter(Row values, Row given, org.apache.spark.sql.Row typedValues) {
         InputRow row;
         try {
-            row = requireNonNull(task.mapping()).read(given::get);
+            row = requireNonNull(task.mapping())
+                    .read(
+                            given::get,
+                            doubt -> totals.doubts().add(doubt.at("key " + layout.describe(layout.keyOf(values)))));
         } catch (Failure failure) {
+            if (!failure.isOfOneRow()) {
+                throw failure.at("key " + layout.describe(layout.keyOf(values)));
+            }
             totals.unfit()
                     .add(() -> "key " + layout.describe(layout.keyOf(values)) + ": "
                             + failure.lines().get(0));
@@ -173,7 +205,13 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
         }
         List<@Nullable Object[]> rows = new ArrayList<>();
         BitSet removed = new BitSet();
-        for (Edit edit : task.rule().apply(versions, listings, totals.tally())) {
+        List<Edit> edits = task.rule().apply(versions, listings, totals.tally());
+        if (task.mapping() != null && task.rule() instanceof Rule.ForEachKey rule) {
+            if (duplicates != null ? versions.isEmpty() : Edit.leaveAnyUntil(rule.openFrom(), versions, edits)) {
+                noteSpelling(key, duplicates != null ? newcomers : unlisted);
+            }
+        }
+        for (Edit edit : edits) {
             if (edit.removed() != null) {
                 int place = (int) edit.removed().place();
                 removed.set(place);
@@ -198,6 +236,24 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
         return rows;
     }
 
+    private void noteSpelling(Row key, List<Row> among) {
+        long hash = FoldedHash.of(key);
+        if (hash != foldedHash) {
+            checkNewcomers();
+            foldedHash = hash;
+        }
+        if (among.size() < NewKeys.MOST_SPELLINGS) {
+            among.add(key);
+        }
+    }
+
+    private void checkNewcomers() {
+        newcomers.forEach(
+                key -> totals.newKeys().check(key, unlisted, task.erased().resemble(key), () -> ""));
+        newcomers.clear();
+        unlisted.clear();
+    }
+
     /** A rule may compose a row from several. Each value comes from one that has it; none is rebuilt from text. */
     private org.apache.spark.sql.Row typed(Row values) {
         return typed.containsKey(values)
@@ -214,6 +270,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
 
     @Override
     public Totals totals() {
+        checkNewcomers();
         return totals;
     }
 }

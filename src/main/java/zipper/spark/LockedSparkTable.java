@@ -1,6 +1,7 @@
 package zipper.spark;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.not;
@@ -12,9 +13,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -28,8 +29,11 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
+import zipper.engine.Answer;
+import zipper.engine.Arrival;
 import zipper.engine.Input;
 import zipper.engine.LedgerCheck;
 import zipper.engine.LockedTable;
@@ -41,10 +45,12 @@ import zipper.history.Rule;
 import zipper.ledger.Contents;
 import zipper.ledger.ErasedKeys;
 import zipper.ledger.Part;
+import zipper.ledger.State;
 import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
 import zipper.rows.Partitions;
 import zipper.settings.Settings;
+import zipper.settings.Zone;
 import zipper.spark.catalog.CatalogStore;
 import zipper.spark.catalog.CatalogTable;
 import zipper.spark.catalog.Generations;
@@ -87,11 +93,11 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     }
 
     @Override
-    public NavigableSet<Long> inputTimes(Period period) throws IOException {
-        return blamingSql(() -> settings.input()
+    public NavigableMap<Long, Arrival> arrivals(Period period) throws IOException {
+        return blamingSql(() -> new TreeMap<>(settings.input()
                 .timesIn(period)
                 .filter(time -> new SparkInput(table.spark(), settings, time).hasArrived())
-                .collect(Collectors.toCollection(TreeSet::new)));
+                .collect(Collectors.toMap(time -> time, time -> Arrival.UNSEEN))));
     }
 
     @Override
@@ -100,11 +106,16 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     }
 
     private Input open(long time, InputRules rules, ErasedKeys erased) throws IOException {
+        Zone zone = settings.table().zone();
+        String fixed = ledger().current().note(State.Note.TIME_ZONE);
+        if (settings.input().query() != null && !fixed.isEmpty()) {
+            table.spark().conf().set(SESSION_ZONE, zone.orFixed(fixed).getId());
+        }
         SparkInput source = new SparkInput(table.spark(), settings, time);
         SparkInput.Bound input = source.bind(columns, rules);
         Dataset<Row> all = input.entries();
         Dataset<Row> entries = erased.isEmpty() ? all : all.where(not(StoredKeys.isIn(erased, col("key"))));
-        if (settings.input().mode() == Mode.INCREMENT || settings.input().expectedRows() != null) {
+        if (rules.mode() == Mode.INCREMENT || settings.input().expectedRows() != null) {
             // The count, the filter, the stored keys and the grouping must all see the same rows.
             cached.add(all.persist()::unpersist);
         }
@@ -115,8 +126,15 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                 layout(),
                 count,
                 erased.isEmpty() ? 0 : blamingInput(all, all.where(StoredKeys.isIn(erased, col("key")))::count),
+                input.mapping().sourceTypes(layout().businessColumns()),
+                input.mayConvertTimes()
+                                && fixed.isEmpty()
+                                && zone.is(table.spark().conf().get(SESSION_ZONE))
+                        ? Zone.Use.SESSION
+                        : Zone.Use.NONE,
+                null,
                 Input.SetAside.NONE,
-                rule -> blamingInput(entries, () -> stage(rule, entries, input.mapping())),
+                rule -> blamingInput(entries, () -> stage(rule, entries, input.mapping(), erased, rules.doubts())),
                 stageKeys,
                 () -> {});
     }
@@ -151,10 +169,19 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
 
     @Override
     public Staged stage(Rule rule) throws IOException {
-        return stage(rule, keys.none("given", StoredKeys.TEXTS), null);
+        return stage(rule, keys.none("given", StoredKeys.TEXTS), null, ErasedKeys.NONE, new Doubts());
     }
 
-    private Staged stage(Rule rule, Dataset<Row> input, @Nullable InputColumns mapping) throws IOException {
+    @Override
+    public void selectStaged(int[] wanted, Answer answer) {
+        stream(
+                requireNonNullElse(staged, rows).select(columns.texts(wanted).as("texts")),
+                row -> answer.row(TableColumns.row(row, "texts")));
+    }
+
+    private Staged stage(
+            Rule rule, Dataset<Row> input, @Nullable InputColumns mapping, ErasedKeys erased, Doubts doubts)
+            throws IOException {
         List<Part> read = endingFrom(rule.earliestEnd());
         Column concerned = columns.where(rule::concerns);
         Dataset<Row> listings = keys.none("time", DataTypes.LongType);
@@ -186,16 +213,18 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                 rule,
                 mapping,
                 syntax,
+                erased,
                 layout().now(() -> ZoneId.of(table.spark().conf().get(SESSION_ZONE), ZoneId.SHORT_IDS)));
         Grouping<KeyEditor.Totals> grouping = new Grouping<>(
                 entries,
-                rule instanceof Rule.ForEachKey,
+                rule instanceof Rule.ForEachKey ? columns.keyHash(col("key")) : null,
                 new StructType()
                         .add("values", entries.schema().apply("values").dataType())
                         .add("bookkeeping", StoredKeys.TEXTS),
                 () -> new KeyEditor(task));
         cached.add(grouping::close);
-        KeyEditor.Totals totals = KeyEditor.Totals.accept(grouping.totals(), settings);
+        KeyEditor.Totals totals = KeyEditor.Totals.accept(grouping.totals(), task);
+        doubts.addAll(totals.doubts());
         Set<String> changing = totals.partitions();
         // The rows of the others are counted as they are written.
         requireRecordedRows(read.stream()
@@ -209,7 +238,8 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                         : write(next, changing, totals.tally().rowGrowth()),
                 layout(),
                 totals.tally(),
-                holding);
+                holding,
+                totals.newKeys());
     }
 
     private void requireRecordedRows(List<Part> parts) {

@@ -29,14 +29,18 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
 import zipper.history.Mode;
 import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.Names;
+import zipper.rows.SourceType;
+import zipper.rows.Witness;
 import zipper.settings.RuleSettings;
 import zipper.settings.Settings;
+import zipper.settings.ValueType;
 import zipper.spark.catalog.CatalogTable;
 import zipper.spark.catalog.Suitability;
 
@@ -50,8 +54,12 @@ final class SparkInput {
     private final @Nullable String query;
     private final CatalogTable table;
 
-    /** The rows as entries for {@link KeyEditor}, and the rules that read their column {@code given}. */
-    record Bound(Dataset<Row> entries, InputColumns mapping) {}
+    /**
+     * The rows as entries for {@link KeyEditor}, and the rules that read their column {@code given}.
+     *
+     * @param mayConvertTimes whether a query works on times, and so may depend on the session's zone
+     */
+    record Bound(Dataset<Row> entries, InputColumns mapping, boolean mayConvertTimes) {}
 
     SparkInput(SparkSession spark, Settings settings, long day) {
         this.settings = settings;
@@ -197,7 +205,10 @@ final class SparkInput {
         rules.checkUnstored(layout);
         InputColumns mapping;
         try {
-            mapping = rules.bind(List.of(rows.columns()), layout.businessColumns(), column -> false);
+            mapping = rules.bind(
+                    List.of(rows.columns()),
+                    layout.businessColumns(),
+                    column -> typeOf(rows.schema().fields()[column]));
         } catch (Failure failure) {
             throw failure.at(name);
         }
@@ -244,29 +255,36 @@ final class SparkInput {
                         columns.values().as("values"),
                         columns.texts(business).as("texts"),
                         col("given")),
-                mapping);
+                mapping,
+                query != null && rows.queryExecution().analyzed().toJSON().matches("(?s).*(\"timestamp\"|UnixTime).*"));
+    }
+
+    /** The text of a timestamp has the offset that tells two showings of an hour apart, so it compares as it is. */
+    private static SourceType typeOf(StructField field) {
+        ColumnType column = ColumnType.of(field);
+        return SourceType.of(
+                column.isTimestamp()
+                        ? null
+                        : ValueType.ofSql(
+                                column.is(DataTypes.IntegerType)
+                                        ? "INTEGER"
+                                        : field.dataType().sql()));
     }
 
     /** No folder or partition shows that the rows of a view or a query have arrived. An empty snapshot meets a guard of its own. */
     void requireRows(InputRules rules, LongSupplier count) {
-        boolean mayBeEmpty = rules.isForced()
-                || rules.purpose() == InputRules.Purpose.RETRY
+        boolean mayBeEmpty = rules.purpose() == InputRules.Purpose.RETRY
                 || settings.input().expectedRows() != null
-                || settings.input().mode() == Mode.SNAPSHOT;
-        boolean hidesArrival = table.isView()
-                || (queryPicksTheDay() && !table.partitionColumns().isEmpty());
+                || rules.mode() == Mode.SNAPSHOT;
+        boolean hidesArrival =
+                table.isView() || queryPicksTheDay() || (!condition.isEmpty() && pickedPartitions() == null);
         if (!mayBeEmpty && hidesArrival && count.getAsLong() == 0) {
-            throw new Failure(
-                    Failure.Kind.NO_INPUT,
-                    (table.isView() ? "the view " + name : "input-query")
-                            + " selects no rows, so the day's may not be there yet.",
-                    "Wait for them. If the night was empty, pass --expect-rows 0.");
-        }
-        if (!mayBeEmpty
-                && (queryPicksTheDay() || (!condition.isEmpty() && pickedPartitions() == null))
-                && count.getAsLong() == 0) {
-            Log.warn(name + " has no rows " + (queryPicksTheDay() ? "that input-query selects" : "where " + condition)
-                    + ", so the night is loaded as an empty one. --amend replaces it.");
+            rules.doubts()
+                    .add(
+                            Guard.EMPTY_SELECTION,
+                            (table.isView() ? "the view " + name : queryPicksTheDay() ? "input-query" : "input-where")
+                                    + " selects no rows, so the day's may not be there yet.",
+                            "Wait for them. If the night was empty, pass --expect-rows 0.");
         }
     }
 
@@ -296,7 +314,7 @@ final class SparkInput {
     private static Column cleaned(InputColumns mapping, int source) {
         UDF1<@Nullable String, @Nullable String> clean = text -> {
             try {
-                return mapping.clean(source, text);
+                return mapping.clean(source, text, Witness.NONE);
             } catch (Failure reportedWithItsKeyWhenGrouped) {
                 return text;
             }

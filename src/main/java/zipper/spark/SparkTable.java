@@ -6,14 +6,17 @@ import static org.apache.spark.sql.functions.first;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.when;
+import static org.apache.spark.sql.functions.xxhash64;
 import static zipper.history.Period.DAWN;
 
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -54,6 +57,7 @@ class SparkTable implements Table {
     final TableColumns columns;
     Dataset<org.apache.spark.sql.Row> rows;
     Contents contents;
+    private boolean usesZone;
 
     SparkTable(Settings settings, CatalogTable table, CatalogStore store) throws IOException {
         this.table = table;
@@ -120,8 +124,13 @@ class SparkTable implements Table {
         if (table.isText() && columns.hasInstantIn(columns.layout().all())) {
             requireExecutorsIn(zone);
         }
-        zone.use();
+        usesZone = true;
         table.spark().conf().set(SESSION_ZONE, zone.id().getId());
+    }
+
+    @Override
+    public boolean usesZone() {
+        return usesZone;
     }
 
     /** Hive text has a timestamp on the clock of the Java that reads or writes it, whatever the session's zone. */
@@ -167,7 +176,7 @@ class SparkTable implements Table {
         Census census = new Census();
         try (var grouping = new Grouping<>(
                 rows.select(key().as("key"), columns.bookkeeping().as("bookkeeping")),
-                true,
+                xxhash64(col("key")),
                 KeyCheck.faultSchema(),
                 () -> new KeyCheck(shipped))) {
             Map<String, Long> counted = new HashMap<>();
@@ -209,6 +218,18 @@ class SparkTable implements Table {
     }
 
     @Override
+    public Set<Row> known(Set<Row> keys) {
+        Set<Row> known = new HashSet<>();
+        HashSet<Row> wanted = new HashSet<>(keys);
+        stream(
+                rows.select(key().as("key"))
+                        .where(StoredKeys.isIn(wanted::contains, col("key")))
+                        .distinct(),
+                row -> known.add(TableColumns.row(row, "key")));
+        return known;
+    }
+
+    @Override
     public List<Row> rowsOf(Row key) {
         Column wanted = array(Stream.of(key.toArray())
                 .map(part -> lit(part).cast(DataTypes.StringType))
@@ -247,7 +268,7 @@ class SparkTable implements Table {
     }
 
     /** The driver holds one partition of an answer at a time. */
-    private static void stream(Dataset<org.apache.spark.sql.Row> answer, Consumer<org.apache.spark.sql.Row> sink) {
+    static void stream(Dataset<org.apache.spark.sql.Row> answer, Consumer<org.apache.spark.sql.Row> sink) {
         answer.toLocalIterator().forEachRemaining(sink);
     }
 

@@ -21,6 +21,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import zipper.engine.LedgerDamage;
+import zipper.history.EraseRule;
 import zipper.history.Load;
 import zipper.history.Rule;
 import zipper.ledger.ErasedKeys;
@@ -44,8 +45,8 @@ record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns) 
                 .parquet(store.begin(load.keysName()));
     }
 
-    static Column isIn(ErasedKeys erased, Column key) {
-        UDF1<Row, Boolean> test = entry -> erased.has(TableColumns.row(entry, "key"));
+    static Column isIn(EraseRule.Keys keys, Column key) {
+        UDF1<Row, Boolean> test = entry -> keys.has(TableColumns.row(entry, "key"));
         return udf(test, DataTypes.BooleanType).apply(struct(key.as("key")));
     }
 

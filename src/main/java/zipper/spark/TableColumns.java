@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
@@ -36,6 +37,7 @@ import zipper.history.Period;
 import zipper.history.Row;
 import zipper.history.Ticks;
 import zipper.history.Version;
+import zipper.rows.FoldedHash;
 import zipper.rows.Layout;
 import zipper.rows.Names;
 import zipper.rows.Partitions;
@@ -183,10 +185,13 @@ final class TableColumns implements Serializable {
         return array(IntStream.of(columns).mapToObj(this::text).toArray(Column[]::new));
     }
 
-    /** A hash of a row's key. Whole numbers go in as they are, which spares a conversion for each row. */
+    /**
+     * A hash of a row's key, which is the same for all its spellings. Whole numbers go in as they are, which spares a
+     * conversion for each row.
+     */
     Column keyHash() {
         return xxhash64(IntStream.of(layout.key())
-                .mapToObj(i -> types.get(i).isWhole() ? col("c" + i) : text(i))
+                .mapToObj(i -> types.get(i).isWhole() ? col("c" + i) : folded(text(i)))
                 .toArray(Column[]::new));
     }
 
@@ -194,9 +199,15 @@ final class TableColumns implements Serializable {
     Column keyHash(Column texts) {
         int[] key = layout.key();
         return xxhash64(IntStream.range(0, key.length)
-                .mapToObj(i -> texts.getItem(i)
-                        .cast(types.get(key[i]).isWhole() ? types.get(key[i]).type() : DataTypes.StringType))
+                .mapToObj(i -> types.get(key[i]).isWhole()
+                        ? texts.getItem(i).cast(types.get(key[i]).type())
+                        : folded(texts.getItem(i)))
                 .toArray(Column[]::new));
+    }
+
+    private static Column folded(Column text) {
+        UDF1<@Nullable String, Long> hash = FoldedHash::ofPart;
+        return udf(hash, DataTypes.LongType).apply(text);
     }
 
     /** The business columns with their types, as one value. */

@@ -17,26 +17,17 @@ final class HashIndex implements Closeable {
 
     private final Spool slots;
     private final long capacity;
-    private final long[] filter;
+    private final HashFilter filter;
 
     HashIndex(Scratch scratch, long entries) throws IOException {
         this.capacity = entries * 8 / 5 + 8;
         this.slots = Spool.zeros(scratch, capacity * 8);
-        this.filter =
-                entries > MOST_FILTERED ? new long[] {-1} : new long[Integer.highestOneBit((int) entries / 4 + 1)];
+        // One word soon lets every hash pass.
+        this.filter = new HashFilter(entries, entries > MOST_FILTERED ? 1 : Integer.MAX_VALUE);
     }
 
     boolean mayHave(long hash) {
-        long bits = filterBits(hash);
-        return (filter[filterWord(hash)] & bits) == bits;
-    }
-
-    private int filterWord(long hash) {
-        return (int) (hash >>> 32) & (filter.length - 1);
-    }
-
-    private static long filterBits(long hash) {
-        return 1L << hash | 1L << (hash >>> 6) | 1L << (hash >>> 12);
+        return filter.mayHave(hash);
     }
 
     /** The key's slot, with the entry moved to the key; or else the free slot where the key belongs. */
@@ -78,7 +69,7 @@ final class HashIndex implements Closeable {
 
     void set(long slot, long hash, long address) {
         slots.setLong(slot * 8, hash << ADDRESS_BITS | (address + 1));
-        filter[filterWord(hash)] |= filterBits(hash);
+        filter.add(hash);
     }
 
     /** Pulls the slots of these hashes into the cache, and then the entries that they lead to. It changes nothing. */

@@ -105,6 +105,11 @@ public final class Bytes {
         return values;
     }
 
+    /** Whether the packed value that starts there is NULL. */
+    public boolean isNullAt(int index) {
+        return array[index] == NULL;
+    }
+
     /** Where {@code count} packed values end. */
     public int afterPacked(int from, int count) {
         int at = from;

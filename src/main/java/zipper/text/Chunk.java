@@ -71,6 +71,15 @@ public final class Chunk {
         return index < 0 ? 0 : firstLine + RecordCutter.lineBreaks(bytes, 0, index);
     }
 
+    public boolean hasNul() {
+        return EightBytes.indexOf(bytes, 0, size, 0) < size;
+    }
+
+    /** Only a stream's last record can lack it. */
+    public boolean hasLineEnding(int record) {
+        return ends[record] < size;
+    }
+
     /** The record as it is written. */
     public String text(int record) {
         return new String(bytes, starts[record], ends[record] - starts[record], UTF_8);

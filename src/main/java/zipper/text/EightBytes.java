@@ -68,7 +68,7 @@ public final class EightBytes {
         return mix(mix(hash ^ first(bytes, i, to - i) ^ (last & 0xFFL) << ((to - i) << 3)));
     }
 
-    private static long mix(long word) {
+    public static long mix(long word) {
         long product = word * 0x9E3779B97F4A7C15L;
         return product ^ (product >>> 32);
     }

@@ -146,6 +146,11 @@ public final class Fields {
         return quoting[field] != PLAIN;
     }
 
+    /** If so, its bytes in the chunk are not those of its text. */
+    public boolean hasDoubledQuotes(int field) {
+        return quoting[field] == QUOTED_WITH_QUOTES;
+    }
+
     /** The field as written, less its quoting. */
     public String text(int field) {
         String text = new String(bytes, starts[field], ends[field] - starts[field], UTF_8);

@@ -20,6 +20,14 @@ public record SkippedLines(List<Pattern> patterns) {
         }
     }
 
+    /** A pattern for this text with any amount of its white space, which can stand in single quotes. */
+    public static String literally(String text) {
+        return text.replaceAll("[\\\\.^$|?*+()\\[\\]{}]", "\\\\$0")
+                .replace("'", "\\x27")
+                .replace("\001", "\\x01")
+                .replaceAll("\\s+", "\\\\s*");
+    }
+
     /** Where the line's ending starts, or {@code limit}. */
     public static int endOfLine(byte[] bytes, int from, int limit) {
         int i = from;

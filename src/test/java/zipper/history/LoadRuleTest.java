@@ -23,8 +23,8 @@ class LoadRuleTest {
         }
 
         @Override
-        public boolean areAlike(String old, String now) {
-            return false;
+        public Respellings.Kind likeness(String old, String now) {
+            return Respellings.Kind.NONE;
         }
     };
 

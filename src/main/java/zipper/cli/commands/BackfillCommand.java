@@ -4,6 +4,7 @@ import java.io.IOException;
 import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
 import zipper.cli.options.When;
+import zipper.engine.Backfill;
 import zipper.engine.Report;
 import zipper.history.Period;
 
@@ -11,21 +12,28 @@ final class BackfillCommand extends LoadingCommand {
     private static final Option<When> FROM = Option.date("--from", "The first day to load.");
     private static final Option<When> TO = Option.date("--to", "The last day to load.");
 
+    private static final Option<Boolean> AMEND =
+            Option.toggle("Also fit in the earlier inputs that came late or have changed.", "--amend");
+
     BackfillCommand() {
         super(
                 "backfill",
-                "Merge every input that is later than the last load. Each is a merge of its own, in date order. It stops at the first refusal, and keeps what went before.",
+                "Merge every input that is later than the last load. Each is a merge of its own, in date order. It stops at the first refusal, and keeps what went before. It then names any earlier input that came late or has changed.",
                 "zipper backfill --input 'in/{date}.csv' --to 2015-08-31",
                 FROM,
-                TO);
+                TO,
+                AMEND);
     }
 
     @Override
     public void run(Invocation invocation) throws IOException {
         Period period = invocation.flags().get(FROM).through(invocation.flags().get(TO), invocation.table());
+        invocation.startWith(first -> first.areKnownToInput(period));
         invocation.change(true, committer -> {
             // JSON is one object a load, so none.
-            if (invocation.loads(committer).backfill(period, invocation::report) == 0
+            if (new Backfill(invocation.loads(committer))
+                                    .run(period, invocation.flags().get(AMEND), invocation::report)
+                            == 0
                     && !invocation.flags().get(Flags.JSON)) {
                 invocation.report(Report.plain("backfill", "no input is later than the last load"));
             }

@@ -20,7 +20,7 @@ public abstract class Command {
         public List<Option<?>> options() {
             return switch (this) {
                 case WRITES -> List.of(Flags.DRY_RUN, Flags.FORCE, Flags.WAIT, Flags.JSON, Flags.QUIET);
-                case READS -> List.of(Flags.OUTPUT, Flags.EXCEL);
+                case READS -> List.of(Flags.OUTPUT, Flags.EXCEL, Flags.FORCE);
                 case OTHER -> List.of();
             };
         }

@@ -62,7 +62,8 @@ final class InitCommand extends LoadingCommand {
         Path from = source.equals("-")
                 ? Path.of(source)
                 : invocation.environment().folder().resolve(source);
-        LocalEngine engine = invocation.localEngine(settings);
+        invocation.startWith(first -> first.areKnownToSource(from));
+        LocalEngine engine = invocation.localEngine(invocation.settings());
         invocation.report(
                 engine.create(invocation.access(true), flags.get(Flags.FORCE), from, openedOn, writeSettings));
     }

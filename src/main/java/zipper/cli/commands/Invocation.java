@@ -7,13 +7,16 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.commons.io.function.IOBiConsumer;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
+import zipper.cli.options.When;
 import zipper.cli.terminal.Environment;
 import zipper.cli.terminal.ProgressBars;
 import zipper.cli.terminal.Stdout;
@@ -25,12 +28,15 @@ import zipper.engine.Access;
 import zipper.engine.Answer;
 import zipper.engine.Committer;
 import zipper.engine.Engine;
+import zipper.engine.LedgerCheck;
 import zipper.engine.LoadCommands;
+import zipper.engine.LockedTable;
 import zipper.engine.Questions;
 import zipper.engine.Report;
 import zipper.engine.RetentionCommands;
 import zipper.engine.Table;
 import zipper.engine.TableCommands;
+import zipper.local.EmptyValues;
 import zipper.local.LocalEngine;
 import zipper.settings.RawSettings;
 import zipper.settings.Setting;
@@ -103,9 +109,34 @@ public final class Invocation {
                         "there is no settings file " + settingsFile() + ".",
                         "Check the path, or write one with `zipper init`.");
             }
-            settings = Settings.from(given());
+            settingsFrom(given());
+            if (leavesNullOpen() && emptyValues().areKeptByTable()) {
+                quoteEmptyValues();
+            }
         }
-        return settings;
+        return requireNonNull(settings);
+    }
+
+    /** If there is no table yet, the first input decides whether it keeps NULL and empty apart. */
+    void startWith(Predicate<EmptyValues> knowsBoth) throws IOException {
+        settings();
+        if (leavesNullOpen() && !engine().hasTable() && knowsBoth.test(emptyValues())) {
+            quoteEmptyValues();
+        }
+    }
+
+    private boolean leavesNullOpen() {
+        return requireNonNull(settings).emptyIsNull();
+    }
+
+    private EmptyValues emptyValues() {
+        return new EmptyValues(requireNonNull(settings), environment.hosts().apply(Progress.NONE));
+    }
+
+    private void quoteEmptyValues() throws IOException {
+        RawSettings given = given();
+        given.put(Setting.TABLE_NULL, List.of(""), "the ledger", environment.folder(), true);
+        settingsFrom(given);
     }
 
     /** For init, whose settings file need not exist. */
@@ -137,8 +168,18 @@ public final class Invocation {
 
     void change(boolean mayCreate, IOConsumer<Committer> change) throws IOException {
         Access access = access(mayCreate);
-        try (Committer committer = new Committer(engine().lock(access), settings(), access)) {
+        LockedTable table = engine().lock(access);
+        try (Committer committer = new Committer(table, settings(), access)) {
+            requireZoneOfFlags(table);
             change.accept(committer);
+        }
+    }
+
+    private void requireZoneOfFlags(Table table) throws IOException {
+        for (Option<?> option : command.options) {
+            if (flags.get(option) instanceof When when && when.needsZone(table())) {
+                LedgerCheck.requireZoneOfFlags(table, settings());
+            }
         }
     }
 
@@ -191,10 +232,10 @@ public final class Invocation {
     private void ask(Map<String, ValueType> types, IOBiConsumer<Questions, Answer> inquiry) throws IOException {
         warnOfInput();
         try (Table table = engine().read()) {
-            Questions questions = new Questions(table, settings());
+            Questions questions = new Questions(table, settings(), outputs().guards(settings()));
+            requireZoneOfFlags(table);
             requireHarmlessOutput();
             outputs().answer(settings(), types, answer -> inquiry.accept(questions, answer));
-            questions.warnIfChanged();
         }
     }
 
@@ -210,6 +251,13 @@ public final class Invocation {
                                 && localEngine(settings()).owns(file)))) {
             throw Failure.usage(
                     "--output would overwrite the table, its ledger or its settings.", "Name another file.");
+        }
+        if (file != null
+                && settings().spark() == null
+                && localEngine(settings()).wouldRead(file)) {
+            throw Failure.usage(
+                    "--output names " + file + ", which is an input: the input setting matches it.",
+                    "Name another file.");
         }
     }
 }

@@ -10,10 +10,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.history.Row;
@@ -35,8 +39,15 @@ final class Keys {
                     "Give one value for each of " + Wording.list(columns) + ".");
         }
         String marker = settings.typedNull();
-        return new Row(
-                parts.stream().map(part -> part.equals(marker) ? null : part).toArray(String[]::new));
+        return new Row(parts.stream()
+                .map(part ->
+                        part.equals(marker) ? null : settings.table().quotesEmpty() && part.equals("\"\"") ? "" : part)
+                .toArray(String[]::new));
+    }
+
+    /** The parser gives null for a bare nothing, and has taken the quotes off an empty value. */
+    private static String asTyped(@Nullable String field, Settings settings) {
+        return field == null ? "" : field.isEmpty() && settings.table().quotesEmpty() ? "\"\"" : field;
     }
 
     /** A CSV whose header names the key columns. Other columns are passed over. */
@@ -51,10 +62,17 @@ final class Keys {
         String remedy = "Give it the header " + String.join(",", columns) + " and a key a line, with commas, as UTF-8.";
         try (CSVParser csv = Dialect.COMMAS
                 .csv()
+                .builder()
+                .setQuoteMode(QuoteMode.ALL_NON_NULL)
+                .get()
                 .parse(new InputStreamReader(
                         BOMInputStream.builder().setPath(file).get(), UTF_8.newDecoder()))) {
             Iterator<CSVRecord> records = csv.iterator();
-            List<String> header = records.hasNext() ? records.next().toList() : List.of();
+            List<String> header = records.hasNext()
+                    ? records.next().stream()
+                            .map(name -> Objects.toString(name, ""))
+                            .toList()
+                    : List.of();
             int[] positions =
                     columns.stream().mapToInt(new Names(header)::positionOf).toArray();
             if (IntStream.of(positions).anyMatch(position -> position == Names.ABSENT)) {
@@ -63,7 +81,7 @@ final class Keys {
             List<Row> keys = new ArrayList<>();
             while (records.hasNext()) {
                 CSVRecord record = records.next();
-                if (String.join("", record.toList()).isBlank()) {
+                if (record.stream().allMatch(StringUtils::isBlank)) {
                     continue;
                 }
                 if (record.size() != header.size()) {
@@ -75,7 +93,11 @@ final class Keys {
                 if (keys.size() == MOST_IN_A_FILE) {
                     throw Failure.refused(file + " has more than 100,000 keys, which is the limit.", "Split it.");
                 }
-                keys.add(of(IntStream.of(positions).mapToObj(record::get).toList(), settings));
+                keys.add(of(
+                        IntStream.of(positions)
+                                .mapToObj(position -> asTyped(record.get(position), settings))
+                                .toList(),
+                        settings));
             }
             return keys;
         } catch (UncheckedIOException unreadable) {

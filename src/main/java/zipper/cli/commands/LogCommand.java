@@ -24,7 +24,7 @@ final class LogCommand extends Command {
     @Override
     public void run(Invocation invocation) throws IOException {
         invocation.ask((questions, output) -> {
-            questions.warnAbout();
+            questions.warnIfChanged();
             if (!invocation.flags().get(CHANGES)) {
                 LoadList.show(List.copyOf(questions.loads()), invocation.table().grain(), output);
                 return;
@@ -38,7 +38,7 @@ final class LogCommand extends Command {
                 output.row(new Row(
                         Ticks.text(LocalDateTime.ofInstant(
                                 Instant.ofEpochSecond(change.time()),
-                                invocation.table().zone().id())),
+                                invocation.table().zone().roughId())),
                         change.user(),
                         change.action(),
                         change.date().isEmpty() ? null : change.date(),

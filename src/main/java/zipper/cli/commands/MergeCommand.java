@@ -3,6 +3,7 @@ package zipper.cli.commands;
 import java.io.IOException;
 import zipper.cli.options.Option;
 import zipper.cli.options.When;
+import zipper.history.Period;
 
 final class MergeCommand extends LoadingCommand {
     private static final Option<When> DATE = Option.requiredDate(
@@ -24,6 +25,7 @@ final class MergeCommand extends LoadingCommand {
     public void run(Invocation invocation) throws IOException {
         long time = invocation.flags().get(DATE).first(invocation.table());
         boolean amend = invocation.flags().get(AMEND);
+        invocation.startWith(first -> first.areKnownToInput(Period.through(time, time)));
         invocation.change(
                 true, committer -> invocation.report(invocation.loads(committer).merge(time, amend)));
     }

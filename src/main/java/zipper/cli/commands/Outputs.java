@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 import zipper.cli.options.Flags;
 import zipper.cli.terminal.CsvOutput;
 import zipper.cli.terminal.Environment;
-import zipper.cli.terminal.JsonLinesOutput;
+import zipper.cli.terminal.JsonOutput;
 import zipper.cli.terminal.Stdout;
 import zipper.cli.terminal.TerminalTable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.engine.Answer;
@@ -55,36 +57,44 @@ record Outputs(Flags flags, Environment environment) {
         }
     }
 
+    Guards guards(Settings settings) {
+        return new Guards(settings.allowed(), flags.get(Flags.FORCE));
+    }
+
     /** {@code types} are for a Parquet file. */
     void answer(Settings settings, Map<String, ValueType> types, IOConsumer<Answer> question) throws IOException {
+        Doubts doubts = new Doubts();
         write(out -> {
-            try (Answer answer = open(out, settings, types)) {
+            try (Answer answer = open(out, settings, types, doubts)) {
                 try {
                     question.accept(answer);
                 } catch (Enough enough) {
                     Log.detail("--limit cuts the answer short");
                 }
             }
+            guards(settings).judge(doubts);
         });
     }
 
-    private Answer open(OutputStream out, Settings settings, Map<String, ValueType> types) throws IOException {
+    private Answer open(OutputStream out, Settings settings, Map<String, ValueType> types, Doubts doubts)
+            throws IOException {
         String file = flags.get(Flags.OUTPUT).orElse(null);
         boolean excel = flags.get(Flags.EXCEL);
         String name = String.valueOf(file).toLowerCase(Locale.ROOT);
-        if (name.endsWith(".parquet") || name.endsWith(".jsonl")) {
+        if (name.matches("(?s).*\\.(parquet|jsonl?|ndjson)")) {
             if (excel) {
                 throw Failure.usage("--excel writes CSV, but --output names another format.", "Leave one out.");
             }
-            return name.endsWith(".jsonl") ? new JsonLinesOutput(out) : new ParquetOutput(out, settings, types);
+            return name.endsWith(".parquet")
+                    ? new ParquetOutput(out, settings, types)
+                    : new JsonOutput(out, name.endsWith(".json"));
         }
-        if (name.endsWith("json")) {
-            Log.warn("--output gets CSV. For JSON, end its name in .jsonl.");
-        }
+        Path target = file();
+        boolean isSaved = target != null && !WholeFile.isStream(target);
         boolean watched = environment.isTerminal("stdout") && (file == null || file.matches("-|/dev/(stdout|tty)"));
         return watched && file == null && !excel
                 ? new TerminalTable(out, environment.wantsColour(), environment.width())
-                : new CsvOutput(out, excel, watched, settings.table().hasOwnNull());
+                : new CsvOutput(out, excel, watched, settings.table().hasOwnNull(), isSaved && !excel ? doubts : null);
     }
 
     /** Takes no more rows than {@code --limit} allows. */

@@ -19,7 +19,7 @@ public record Flags(ParseResult result) {
             () -> OptionSpec.builder("-V", "--version").versionHelp(true).build(), ParseResult::isVersionHelpRequested);
 
     public static final Option<Boolean> DRY_RUN = Option.toggle("Report as usual, and write nothing.", "--dry-run");
-    public static final Option<Boolean> FORCE = Option.toggle("Pass a guard.", "--force");
+    public static final Option<Boolean> FORCE = Option.toggle("Pass every guard, and say which.", "--force");
     public static final Option<Duration> WAIT = Option.text(
                     "SECONDS", "Wait this long for another run's lock.", "--wait")
             .map(seconds -> duration(seconds.orElse("0")));
@@ -27,7 +27,7 @@ public record Flags(ParseResult result) {
     public static final Option<Boolean> QUIET = Option.toggle("Print no report.", "-q", "--quiet");
 
     public static final Option<Optional<String>> OUTPUT =
-            Option.text("FILE", "Write to this file: CSV, or by its name .parquet or .jsonl.", "-o", "--output");
+            Option.text("FILE", "Write to this file: CSV, or by its name .parquet, .jsonl or .json.", "-o", "--output");
     public static final Option<Boolean> EXCEL = Option.toggle("Add a BOM, and keep formulas as text.", "--excel");
 
     public static final Option<Long> LIMIT = Option.count("N", "Show no more rows than this.", "--limit");

@@ -27,6 +27,12 @@ public record When(String flag, @Nullable String text) {
         return text == null ? new When(flag, fallback) : this;
     }
 
+    /** Whether it is a time that means what it does only in the table's zone, as {@code now} and one with an offset do. */
+    public boolean needsZone(TableSettings table) {
+        Moment moment = text == null || table.grain().isDay() ? null : Dates.ISO.find(withDay(text, table));
+        return "now".equalsIgnoreCase(text) || (moment != null && moment.offset() != null);
+    }
+
     /** Both ends included. */
     public Period through(When end, TableSettings table) {
         if (first(table) > end.last(table)) {
@@ -73,7 +79,7 @@ public record When(String flag, @Nullable String text) {
 
     private static long time(String given, TableSettings table) {
         if (given.equalsIgnoreCase("now")) {
-            table.zone().use();
+
             return Ticks.of(table.zone().now());
         }
         return isAsStored(given, table)

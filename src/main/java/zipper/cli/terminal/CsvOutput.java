@@ -7,28 +7,37 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.engine.Answer;
 import zipper.history.Row;
 import zipper.text.Bytes;
 import zipper.text.Dialect;
+import zipper.text.Formulas;
 import zipper.text.Printer;
 
 /** An answer as CSV with a header. */
 public final class CsvOutput implements Answer {
-    /** What a spreadsheet would run. A plain signed number is none. */
-    private static final Pattern FORMULA = Pattern.compile("(?![-+]\\d+(\\.\\d+)?\\z)([\t\r]|\\s*[-=+@＝＋－＠])");
 
     private final OutputStream out;
     private final boolean excel;
     private final boolean onTerminal;
     private final Bytes line = new Bytes();
     private final Printer printer;
+    private final @Nullable Doubts formulas;
+    private List<String> names = List.of();
 
-    /** {@code onTerminal} spells out control characters, and {@code quotesEmpty} tells empty from NULL. */
-    public CsvOutput(OutputStream out, boolean excel, boolean onTerminal, boolean quotesEmpty) throws IOException {
+    /**
+     * @param onTerminal spells out control characters
+     * @param quotesEmpty tells empty from NULL
+     * @param formulas takes the values that a spreadsheet would run; null where none will open the answer
+     */
+    public CsvOutput(
+            OutputStream out, boolean excel, boolean onTerminal, boolean quotesEmpty, @Nullable Doubts formulas)
+            throws IOException {
+        this.formulas = formulas;
         this.printer = new Printer(Dialect.COMMAS, "", quotesEmpty);
         this.onTerminal = onTerminal;
         this.out = new BufferedOutputStream(out, 32 << 10);
@@ -39,8 +48,20 @@ public final class CsvOutput implements Answer {
     }
 
     @Override
-    public void header(List<String> names) {
-        row(new Row(names.toArray(new String[0])));
+    public void header(List<String> columns) {
+        names = columns;
+        row(new Row(columns.toArray(new String[0])));
+    }
+
+    @Override
+    public void inspect(int column, String value) {
+        if (formulas != null && Formulas.isLive(value)) {
+            formulas.add(
+                    Guard.FORMULA,
+                    names.get(column) + " has the value " + Wording.quoted(value)
+                            + ", which a spreadsheet would run as a formula.",
+                    "Pass --excel to mark such values as text. For another program, use a pipe, which stays exact.");
+        }
     }
 
     @Override
@@ -48,7 +69,10 @@ public final class CsvOutput implements Answer {
         @Nullable String[] values = row.toArray();
         for (int i = 0; i < values.length; i++) {
             String value = values[i];
-            value = excel && value != null && FORMULA.matcher(value).lookingAt() ? "'" + value : value;
+            if (value != null) {
+                inspect(i, value);
+            }
+            value = excel && value != null ? Formulas.asText(value) : value;
             values[i] = onTerminal && value != null ? Wording.escaped(value) : value;
         }
         line.clear();

@@ -3,10 +3,12 @@ package zipper.local.feed;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.rows.SourceType;
+import zipper.settings.Zone;
 import zipper.text.Bytes;
 
 /** An input, whatever it is read from: parts in order, each with named columns and records. */
@@ -18,9 +20,14 @@ public interface Feed {
      * One file or result.
      *
      * @param place where its columns are named, for a message
-     * @param isText whether a column is as people wrote it, and not a typed value or JSON
+     * @param types what it says of each column
+     * @param zoneUse how its rows depend on the table's zone, before any of their values is converted
      */
-    record Part(String name, String place, List<String> columns, IntPredicate isText) {}
+    record Part(String name, String place, List<String> columns, IntFunction<SourceType> types, Zone.Use zoneUse) {
+        public Part(String name, String place, List<String> columns, IntFunction<SourceType> types) {
+            this(name, place, columns, types, Zone.Use.NONE);
+        }
+    }
 
     /** Takes records in batches. Each thread has its own. */
     interface Sink {
@@ -44,6 +51,11 @@ public interface Feed {
         /** Adds {@link #value} without decoding it, where that is possible. A negative column is NULL. */
         default void pack(int column, Bytes into) {
             into.pack(column < 0 ? null : value(column));
+        }
+
+        /** The column with which a file ends, if neither a quote nor a line break shows that its value is whole; else negative. */
+        default int unendedColumn() {
+            return -1;
         }
 
         /** The record as the input has it. */

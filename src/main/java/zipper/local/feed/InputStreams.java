@@ -1,8 +1,6 @@
 package zipper.local.feed;
 
-import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -11,25 +9,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.function.IOBiConsumer;
 import org.apache.commons.io.input.CloseShieldInputStream;
+import zipper.diagnostics.Doubts;
 import zipper.engine.Host;
 import zipper.settings.TextSettings;
 import zipper.text.Utf8;
 
 /** Opens an input's files as UTF-8: unpacked, a zip's members each by itself, and transcoded. */
-record InputStreams(InputFiles files, TextSettings settings, Host host) {
+record InputStreams(InputFiles files, TextSettings settings, Doubts doubts, Host host) {
     void read(IOBiConsumer<String, InputStream> parts) throws IOException {
         for (Path file : files.files()) {
             if (file.equals(InputFiles.STDIN)) {
                 read("stdin", host.stdin(), parts);
             } else if (ZipArchive.isOne(file)) {
-                ZipArchive.read(file, (name, member) -> read(name, member, parts));
+                ZipArchive.read(file, (name, member) -> {
+                    PartNames.checkBackup(name, "", doubts);
+                    read(name, member, parts);
+                });
             } else {
-                // Unbuffered, the stream asks for its position, which a named pipe has not.
-                try (InputStream raw = host.progress()
-                        .watch(
-                                file.toString(),
-                                Files.size(file),
-                                new BufferedInputStream(new FileInputStream(file.toFile())))) {
+
+                try (InputStream raw = host.progress().watch(file.toString(), Files.size(file), files.open(file))) {
                     read(file.toString(), raw, parts);
                 }
             }

@@ -12,9 +12,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -26,10 +30,13 @@ import zipper.diagnostics.Wording;
 import zipper.engine.Host;
 import zipper.ledger.Part;
 import zipper.rows.InputRules;
+import zipper.rows.JsonText;
 import zipper.rows.Layout;
 import zipper.rows.Names;
+import zipper.rows.SourceType;
 import zipper.settings.RuleSettings;
 import zipper.settings.Settings;
+import zipper.settings.ValueType;
 import zipper.spill.Scratch;
 import zipper.spill.Spool;
 import zipper.text.Bytes;
@@ -43,15 +50,16 @@ public final class JsonFeed implements Feed {
     private final Settings settings;
     private final Scratch scratch;
     private final Map<String, Integer> columns = new LinkedHashMap<>();
+    private final Map<Integer, Set<JsonToken>> kinds = new HashMap<>();
     private final Bytes record = new Bytes();
     private long replayed;
 
     /** {@code end} is where its records end in the spool. */
     private record Spooled(String name, long end) {}
 
-    public JsonFeed(InputFiles files, Settings settings, Scratch scratch, Host host) {
-        this.streams = new InputStreams(files, settings.input().text(), host);
-        this.settings = settings;
+    public JsonFeed(InputFiles files, InputRules rules, Scratch scratch, Host host) {
+        this.settings = rules.settings();
+        this.streams = new InputStreams(files, settings.input().text(), rules.doubts(), host);
         this.scratch = scratch;
     }
 
@@ -77,10 +85,18 @@ public final class JsonFeed implements Feed {
             for (Spooled file : files) {
                 DecodedItem.deliver(
                         () -> replayed == file.end() ? null : unpack(spool),
-                        parts.apply(
-                                new Part(file.name(), file.name(), List.copyOf(columns.keySet()), column -> false)));
+                        parts.apply(new Part(file.name(), file.name(), List.copyOf(columns.keySet()), this::typeOf)));
             }
         }
+    }
+
+    /** Strings are text. A column has a type if its values are all numbers or all booleans, or if any is nested. */
+    private SourceType typeOf(int column) {
+        Set<JsonToken> seen = new HashSet<>(kinds.getOrDefault(column, Set.of()));
+        seen.remove(JsonToken.NULL);
+        boolean isNested = seen.contains(JsonToken.BEGIN_OBJECT) || seen.contains(JsonToken.BEGIN_ARRAY);
+        return SourceType.of(ValueType.named(
+                isNested ? "json" : seen.size() == 1 ? seen.iterator().next().name() : ""));
     }
 
     /** A writer that leaves out NULLs has no such field on a night without deletes. */
@@ -100,7 +116,7 @@ public final class JsonFeed implements Feed {
             String text = UTF_8.newDecoder()
                     .decode(ByteBuffer.wrap(bytes.array(), 0, bytes.size()))
                     .toString();
-            JsonReader json = CompactJson.reader(text);
+            JsonReader json = JsonText.reader(text);
             List<@Nullable String> values = new ArrayList<>();
             BitSet seen = new BitSet();
             String flaw = null;
@@ -113,6 +129,8 @@ public final class JsonFeed implements Feed {
                                 + settings.table().reservedColumns().size()) {
                     throw Layout.tooManyColumns().at(file + ":" + line);
                 }
+                kinds.computeIfAbsent(column, any -> EnumSet.noneOf(JsonToken.class))
+                        .add(json.peek());
                 String value = value(json);
                 flaw = seen.get(column) ? "the object has the field " + Wording.quoted(field) + " twice." : flaw;
                 seen.set(column);
@@ -145,7 +163,7 @@ public final class JsonFeed implements Feed {
         if (json.peek() == JsonToken.STRING || json.peek() == JsonToken.NUMBER) {
             return json.nextString();
         }
-        String compact = CompactJson.next(json);
+        String compact = JsonText.next(json);
         return compact.equals("null") ? null : compact;
     }
 

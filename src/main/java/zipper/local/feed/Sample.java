@@ -14,6 +14,7 @@ import zipper.text.Dialect;
 import zipper.text.Fields;
 import zipper.text.RecordCutter;
 import zipper.text.SkippedLines;
+import zipper.text.Utf8;
 
 /** One of a text file's first records, which show its shape: its fields, and the index after it. */
 record Sample(List<String> fields, int end) {
@@ -50,6 +51,52 @@ record Sample(List<String> fields, int end) {
             Log.detail(name + " is not " + Wording.quoted(dialect.delimiter()) + "-delimited to its end");
         }
         return rows;
+    }
+
+    /** Whether a delimiter starts each of these rows, and there are some. */
+    static boolean startWithDelimiter(List<Sample> rows) {
+        return !rows.isEmpty()
+                && rows.stream()
+                        .allMatch(row ->
+                                row.fields.size() > 1 && row.fields.get(0).isEmpty());
+    }
+
+    static List<Sample> lessFirstField(List<Sample> rows) {
+        return rows.stream()
+                .map(row -> new Sample(row.fields.subList(1, row.fields.size()), row.end))
+                .toList();
+    }
+
+    /**
+     * Whether these are the fields of the line of dashes that query tools print under a header. A dash or two may be data,
+     * unless they are as long as the names.
+     */
+    static boolean isUnderline(List<String> fields, List<String> names) {
+        List<String> dashes =
+                fields.stream().map(field -> field.replace(" ", "")).toList();
+        return (dashes.size() == 1 || dashes.size() >= names.size())
+                && dashes.stream().allMatch(field -> field.chars().allMatch(c -> c == '-'))
+                && (dashes.stream().limit(names.size()).allMatch(field -> !field.isEmpty())
+                                && dashes.stream().anyMatch(field -> field.length() > 2)
+                        || IntStream.range(0, names.size())
+                                .allMatch(i -> dashes.get(Math.min(i, dashes.size() - 1))
+                                                .length()
+                                        >= names.get(i)
+                                                .replace(Utf8.MARK, "")
+                                                .strip()
+                                                .codePoints()
+                                                .count()));
+    }
+
+    boolean isSpacedOut() {
+        return fields.stream().skip(1).anyMatch(field -> field.startsWith(" ") && !field.isBlank())
+                && fields.stream().skip(1).allMatch(field -> field.isEmpty() || field.startsWith(" "));
+    }
+
+    /** A NULL may be bare. */
+    boolean isAllInQuotes() {
+        return fields.stream().anyMatch(field -> field.startsWith("\""))
+                && fields.stream().allMatch(field -> field.matches("(?s)\".*\"|\\\\N|"));
     }
 
     /** Less the sooner a row has so many fields, and then if it does not seem to be cut inside its quotes. */

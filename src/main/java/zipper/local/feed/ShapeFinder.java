@@ -5,15 +5,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
+import zipper.rows.Names;
 import zipper.settings.Format;
 import zipper.settings.TextSettings;
 import zipper.text.Dialect;
@@ -32,8 +34,11 @@ final class ShapeFinder {
     private final TextSettings settings;
     private final SkippedLines skipped;
     private final List<Dialect> dialects;
+    private final List<String> supplied;
 
-    ShapeFinder(String name, byte[] head, InputRules rules) {
+    /** {@code supplied} are the columns that the file's folders are named after, and that it need not have. */
+    ShapeFinder(String name, byte[] head, InputRules rules, List<String> supplied) {
+        this.supplied = supplied;
         this.name = name;
         this.head = head;
         this.rules = rules;
@@ -52,44 +57,41 @@ final class ShapeFinder {
     }
 
     /** {@code expected} are the table's columns that the input is to fill; none if there is no table yet. */
-    TextShape find(List<String> expected, boolean mayLackEnd) throws IOException {
-        if (settings.escapes()
-                && settings.nullSetting() == null
-                && settings.format() == Format.CSV
-                && Pattern.compile("(?<![\\\\\\w])\\\\N(?!\\w)")
-                        .matcher(new String(head, ISO_8859_1))
-                        .find()) {
-            Log.warn(name + " has \\N, which is read as the letter N. If it is NULL, set input-null = '\\N'.");
-        }
+    TextShape find(List<String> expected) throws IOException {
         List<Sample> first = settings.format() == Format.HIVE ? sample(dialects.get(0), 0) : List.of();
-        List<String> names = rules.headerless(
-                expected,
-                first.isEmpty() ? Integer.MAX_VALUE : first.get(0).fields().size());
-        if (mayLackEnd
-                && !names.isEmpty()
-                && (first.isEmpty() || first.get(0).fields().size() < names.size())) {
-            names = names.stream()
-                    .filter(column ->
-                            !column.equalsIgnoreCase(rules.settings().table().endColumn()))
-                    .toList();
-        }
+        int fields = first.isEmpty() ? 0 : first.get(0).fields().size();
+        List<String> names = lessSupplied(
+                rules.headerless(lessSupplied(expected, fields), first.isEmpty() ? Integer.MAX_VALUE : fields), fields);
         if (!names.isEmpty() && !rules.storedColumns().isEmpty()) {
             // A table's older rows lack the columns that were added since.
-            return new TextShape(name, dialects.get(0), names, 1, names.size(), 0);
+            return new TextShape(name, dialects.get(0), names, 1, names.size(), 0, 0);
         }
         if (!names.isEmpty()) {
-            return headerless(
-                    first.isEmpty()
-                            ? names
-                            : rules.lessGenerated(names, first.get(0).fields().size()));
+            return headerless(first.isEmpty() ? names : rules.lessGenerated(names, fields));
         }
-        // A title can name the key too, so a line with all the columns is looked for first.
-        List<Integer> lines = lineStarts();
+        List<Integer> lines = lineStarts(skipped);
         Heading heading = header(lines, expected);
-        if (heading != null && !rules.shows(heading.names(), expected)) {
-            heading = header(lines, List.of());
+        // A header that repeats on every page is dropped there, and still names the columns.
+        if ((heading == null || !shows(heading, List.of()))
+                && !skipped.patterns().isEmpty()) {
+            Heading dropped = header(lineStarts(new SkippedLines(List.of())), expected);
+            heading = dropped != null && rules.purpose() != InputRules.Purpose.QUERY && shows(dropped, List.of())
+                    ? dropped
+                    : heading;
         }
-        return heading == null ? new TextShape(name, dialects.get(0), List.of(), 0, 0, 0) : headed(heading, lines);
+        return heading == null ? new TextShape(name, dialects.get(0), List.of(), 0, 0, 0, 0) : headed(heading, lines);
+    }
+
+    private List<String> lessSupplied(List<String> names, int fields) {
+        Names inFolders = new Names(rules.renamed(supplied));
+        return fields < names.size()
+                ? names.stream().filter(column -> !inFolders.has(column)).toList()
+                : names;
+    }
+
+    private boolean shows(Heading heading, List<String> columns) {
+        return rules.shows(
+                Stream.concat(supplied.stream(), heading.names().stream()).toList(), columns);
     }
 
     private TextShape headerless(List<String> names) throws IOException {
@@ -100,7 +102,8 @@ final class ShapeFinder {
         int best = Sample.NO_FIT;
         for (Dialect candidate : dialects) {
             List<Sample> sample = sample(candidate, 0);
-            int misfit = Sample.misfit(sample, count, settings.quoteInUse());
+            int misfit = Sample.misfit(
+                    leads(sample, count) ? Sample.lessFirstField(sample) : sample, count, settings.quoteInUse());
             if (misfit < best) {
                 dialect = candidate;
                 rival = null;
@@ -121,8 +124,48 @@ final class ShapeFinder {
         }
         LongerDelimiter.refuse(
                 settings, dialect, rows.stream().map(Sample::fields).toList(), name);
-        int width = settings.columns().isEmpty() ? count : Sample.paddedWidth(rows, count, count, count + 1);
-        return new TextShape(name, dialect, names, width, width, 0);
+        int lead = leads(rows, count) ? 1 : 0;
+        rows = lead == 0 ? rows : Sample.lessFirstField(rows);
+        List<Sample> data = rows.stream()
+                .filter(row -> !Sample.isUnderline(row.fields(), names))
+                .toList();
+        if (!data.isEmpty() && data.stream().allMatch(Sample::isSpacedOut)) {
+            checkSpaces();
+        }
+        checkQuotes(data);
+        int width = Sample.paddedWidth(rows, count, count, count + 1);
+        return new TextShape(name, dialect, names, width, width, lead, 0);
+    }
+
+    /** Without a header, an empty first field may as well be a value, so only a row that would be too long shows it. */
+    private static boolean leads(List<Sample> rows, int count) {
+        return Sample.startWithDelimiter(rows)
+                && rows.stream()
+                        .anyMatch(row -> row.fields().size() > count
+                                && !row.fields().get(count).isEmpty());
+    }
+
+    private void checkSpaces() {
+        if (!rules.settings().input().trim() && rules.storedColumns().isEmpty()) {
+            rules.doubts()
+                    .add(
+                            Guard.SPACED_VALUES,
+                            name + " has a space after every delimiter, and its values would keep it.",
+                            "To strip it, set trim = true.");
+        }
+    }
+
+    private void checkQuotes(List<Sample> rows) {
+        if (settings.format() == Format.HIVE
+                && settings.quote() == null
+                && !rows.isEmpty()
+                && rows.stream().allMatch(Sample::isAllInQuotes)) {
+            rules.doubts()
+                    .add(
+                            Guard.QUOTED_FIELDS,
+                            name + " has every field in quotes, which Hive text would store as a part of the values.",
+                            "Set input-quote = '\"' to take them off, or input-quote = \"none\" to keep them.");
+        }
     }
 
     private TextShape headed(Heading heading, List<Integer> lines) throws IOException {
@@ -134,44 +177,54 @@ final class ShapeFinder {
             throw Failure.refused(
                     place + ": the header is longer than 1 MiB, which is the limit.", "Check the file's line endings.");
         }
-        List<String> names = heading.names();
+        List<Sample> all = sample(heading.dialect(), heading.end());
+        int lead = heading.names().size() > 1
+                        && heading.names().get(0).isBlank()
+                        && (all.isEmpty() || Sample.startWithDelimiter(all.subList(0, 1)))
+                ? 1
+                : 0;
+        List<String> names = heading.names().subList(lead, heading.names().size());
         int named = rules.renamed(names).size();
-        List<Sample> rows = sample(heading.dialect(), heading.end());
+        List<Sample> rows = new ArrayList<>(lead == 0 ? all : Sample.lessFirstField(all));
         int firstRow = heading.end();
-        if (!rows.isEmpty() && underlines(rows.get(0).fields(), names)) {
+        if (!rows.isEmpty() && Sample.isUnderline(rows.get(0).fields(), names)) {
             firstRow = rows.remove(0).end();
         }
         if (rows.isEmpty() || rows.stream().anyMatch(row -> LongerDelimiter.suggestedBy(row.fields()) != null)) {
             LongerDelimiter.refuse(settings, heading.dialect(), List.of(names.subList(0, named)), place);
         }
-        if (rules.shows(names, List.of())) {
+        if (shows(heading, List.of())) {
             checkLinesAbove(heading, lines);
         }
-        if (!rules.settings().input().trim()
-                && isSpacedOut(names)
-                && !rows.isEmpty()
-                && isSpacedOut(rows.get(0).fields())) {
-            Log.warn(name + " has a space after each delimiter, and its values keep it. To strip it, set trim.");
+        if (new Sample(names, 0).isSpacedOut() && rows.stream().anyMatch(Sample::isSpacedOut)) {
+            checkSpaces();
         }
         int width = Sample.paddedWidth(rows, named, names.size(), 2 * Layout.MOST_COLUMNS);
-        return new TextShape(place, heading.dialect(), names, width > names.size() ? width : named, width, firstRow);
+        return new TextShape(
+                place, heading.dialect(), names, width > names.size() ? width : named, width, lead, firstRow);
     }
 
-    /** Of the first lines that are neither empty nor skipped. */
-    private List<Integer> lineStarts() {
+    /** Of the first lines that are neither empty nor dropped. */
+    private List<Integer> lineStarts(SkippedLines dropped) {
         List<Integer> starts = new ArrayList<>();
         for (int at = 0; at < head.length && starts.size() < SEARCHED_LINES; at++) {
             int start = Utf8.afterMarks(head, at, head.length);
             at = SkippedLines.endOfLine(head, start, head.length);
-            if (at > start && !skipped.has(head, start, at)) {
+            if (at > start && !dropped.has(head, start, at)) {
                 starts.add(start);
             }
         }
         return starts;
     }
 
+    /** A title can name the key too, so a line with all the expected columns is looked for first. */
+    private @Nullable Heading header(List<Integer> lines, List<String> expected) {
+        Heading heading = firstShowing(lines, expected);
+        return heading == null || shows(heading, expected) ? heading : firstShowing(lines, List.of());
+    }
+
     /** The first record that shows the key and these columns; or else the likeliest, for the rules to complain about. */
-    private @Nullable Heading header(List<Integer> lines, List<String> columns) {
+    private @Nullable Heading firstShowing(List<Integer> lines, List<String> columns) {
         Heading likeliest = null;
         for (int start : lines) {
             Heading found = null;
@@ -184,7 +237,7 @@ final class ShapeFinder {
                 Heading heading = Heading.at(head, start, dialects.get(i));
                 if (heading != null && !String.join("", heading.names()).isBlank()) {
                     likeliest = wider(likeliest, heading);
-                    found = rules.shows(heading.names(), columns) ? wider(found, heading) : found;
+                    found = shows(heading, columns) ? wider(found, heading) : found;
                 }
             }
             if (found != null) {
@@ -202,33 +255,15 @@ final class ShapeFinder {
         return Sample.read(name, head, from, dialect, skipped);
     }
 
-    /** Whether this is the line of dashes that query tools print. */
-    private static boolean underlines(List<String> fields, List<String> names) {
-        return (fields.size() == 1 || fields.size() >= names.size())
-                && fields.stream().allMatch(field -> field.strip().chars().allMatch(c -> c == '-'))
-                && IntStream.range(0, names.size())
-                        .allMatch(i -> fields.get(Math.min(i, fields.size() - 1))
-                                        .strip()
-                                        .length()
-                                >= names.get(i)
-                                        .replace(Utf8.MARK, "")
-                                        .strip()
-                                        .codePoints()
-                                        .count());
-    }
-
-    private static boolean isSpacedOut(List<String> fields) {
-        return fields.size() > 1 && fields.stream().skip(1).allMatch(field -> field.startsWith(" "));
-    }
-
-    /** Lines as wide as the header and filled may be titles, or data that would be lost. */
+    /** A line as wide as the header may be a title, or data that would be lost. */
     private void checkLinesAbove(Heading header, List<Integer> lines) {
         List<String> names = rules.renamed(header.names());
         List<Heading> rowLike = new ArrayList<>();
-        for (int start : lines.subList(0, lines.indexOf(header.start()))) {
+        for (int start : lines.stream().filter(start -> start < header.start()).toList()) {
             Heading line = Heading.at(head, start, header.dialect());
             List<String> cells = line == null ? List.of() : rules.renamed(line.names());
-            if (cells.size() == names.size() && !cells.contains("")) {
+            if (line != null
+                    && ((cells.size() == names.size() && !cells.contains("")) || hasNumberAsKey(line, header))) {
                 rowLike.add(line);
             }
         }
@@ -237,17 +272,41 @@ final class ShapeFinder {
         }
         Heading first = rowLike.get(0);
         String place = name + ":" + Heading.lineAt(head, first.start());
-        if (rowLike.size() > 1 && !rules.isForced()) {
-            throw Failure.refused(
-                    place + ": " + rowLike.size()
-                            + " lines above the header have its number of fields, so they may be data.",
-                    "Move the header up if they are. If they are titles, drop them with skip-lines, or pass --force.");
+        String remedy = "Move the header up if that is data. Drop titles with skip-lines.";
+        if (rowLike.size() > 1) {
+            rules.doubts()
+                    .add(
+                            Guard.ROW_ABOVE_HEADER,
+                            place + ": " + rowLike.size()
+                                    + " lines above the header have its number of fields, so they may be data.",
+                            remedy);
+        } else if (hasNumberAsKey(first, header)) {
+            rules.doubts()
+                    .add(
+                            Guard.ROW_ABOVE_HEADER,
+                            place
+                                    + ": a line above the header has its number of fields, and a number as its key, so it may be data.",
+                            remedy);
+        } else {
+            String shown = IntStream.range(0, names.size())
+                    .mapToObj(i ->
+                            rules.excludes(names.get(i)) ? "..." : first.names().get(i))
+                    .collect(Collectors.joining(header.dialect().delimiter()));
+            Log.warn(place + ": \"" + Wording.shortened(shown)
+                    + "\" stands above the header and is left out. skip-lines drops it without a word.");
         }
-        String shown = IntStream.range(0, names.size())
-                .mapToObj(i ->
-                        rules.excludes(names.get(i)) ? "..." : first.names().get(i))
-                .collect(Collectors.joining(header.dialect().delimiter()));
-        Log.warn(place + ": \"" + Wording.shortened(shown)
-                + "\" stands above the header and is left out. skip-lines drops it without a word.");
+    }
+
+    /** A spreadsheet pads a title such as 2024 with empty fields, so a row must fill another. */
+    private boolean hasNumberAsKey(Heading line, Heading header) {
+        List<String> cells = line.names();
+        List<String> names = rules.renamed(header.names());
+        return cells.size() >= names.size()
+                && rules.renamed(cells).size() <= names.size()
+                && cells.stream().filter(cell -> !cell.isBlank()).count() >= Math.min(2, names.size())
+                && rules.settings().table().key().stream()
+                        .mapToInt(new Names(names)::positionOf)
+                        .anyMatch(key ->
+                                key != Names.ABSENT && cells.get(key).strip().matches("[-+]?\\d+([.,]\\d+)?"));
     }
 }

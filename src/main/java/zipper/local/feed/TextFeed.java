@@ -9,6 +9,7 @@ import zipper.diagnostics.Failure;
 import zipper.engine.Host;
 import zipper.ledger.Part;
 import zipper.rows.InputRules;
+import zipper.rows.SourceType;
 import zipper.settings.TextSettings;
 import zipper.spill.Pipeline;
 import zipper.text.Heading;
@@ -21,10 +22,12 @@ public final class TextFeed implements Feed {
     private final InputRules rules;
     private final TextSettings settings;
     private final List<String> expected;
+    private final FolderColumns folders;
     private final Host host;
 
     /** {@code expected} are the table's columns that the input is to fill; none if there is no table yet. */
-    public TextFeed(InputFiles files, InputRules rules, List<String> expected, Host host) {
+    public TextFeed(InputFiles files, FolderColumns folders, InputRules rules, List<String> expected, Host host) {
+        this.folders = folders;
         this.files = files;
         this.rules = rules;
         this.settings = rules.settings().input().text();
@@ -34,14 +37,18 @@ public final class TextFeed implements Feed {
 
     @Override
     public void read(Function<Part, Supplier<Sink>> parts) throws IOException {
-        new InputStreams(files, settings, host).read((name, text) -> read(name, text, parts));
+        new InputStreams(files, settings, rules.doubts(), host).read((name, text) -> read(name, text, parts));
     }
 
     private void read(String name, InputStream text, Function<Part, Supplier<Sink>> parts) throws IOException {
         byte[] head = text.readNBytes(Heading.SEARCHED_BYTES);
 
-        TextShape shape = new ShapeFinder(name, head, rules).find(expected, PartitionEnd.of(name, rules) != null);
-        Part part = new Part(name, shape.place(), shape.names(), column -> true);
+        TextShape shape =
+                new ShapeFinder(name, head, rules, List.copyOf(folders.of(name).keySet())).find(expected);
+        SourceType type = shape.dialect().delimiter().equals(";")
+                ? new SourceType(SourceType.Form.TEXT_WITH_SEMICOLONS, null)
+                : SourceType.TEXT;
+        Part part = new Part(name, shape.place(), shape.names(), column -> type);
         Supplier<Sink> sinks = shape.names().isEmpty() ? () -> new NoRows(name) : parts.apply(part);
         RecordCutter cutter = new RecordCutter(
                 InputStreams.resume(head, shape.firstRow(), text),

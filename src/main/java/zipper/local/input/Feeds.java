@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
-import zipper.diagnostics.Log;
-import zipper.diagnostics.Wording;
 import zipper.engine.Host;
+import zipper.ledger.State;
 import zipper.local.feed.Feed;
+import zipper.local.feed.FolderColumns;
 import zipper.local.feed.InputFiles;
 import zipper.local.feed.JsonFeed;
-import zipper.local.feed.PartitionEnd;
 import zipper.local.feed.TextFeed;
 import zipper.local.sql.DuckFeeds;
 import zipper.local.sql.JdbcFeed;
@@ -28,47 +28,48 @@ import zipper.settings.Settings;
  *
  * @param files null for a database
  * @param query with the load's time filled in; null if there is none
+ * @param isTable whether the files are a zipper table
  */
-public record Feeds(@Nullable InputFiles files, @Nullable String query, long time, LocalStore store, Host host) {
+public record Feeds(
+        @Nullable InputFiles files, @Nullable String query, long time, boolean isTable, LocalStore store, Host host) {
     public static Feeds ofLoad(InputSettings input, long time, LocalStore store, Host host) throws IOException {
         return new Feeds(
                 input.database() == null ? InputFiles.ofDay(input, time) : null,
                 input.query() == null ? null : input.query().select(time),
                 time,
+                false,
                 store,
                 host);
     }
 
-    public static Feeds ofSource(Path source, LocalStore store, Host host) throws IOException {
-        return new Feeds(InputFiles.at(source), null, 0, store, host);
+    public static Feeds ofSource(Path source, boolean isTable, LocalStore store, Host host) throws IOException {
+        return new Feeds(InputFiles.at(source), null, 0, isTable, store, host);
     }
 
     /** {@code expected} are the table's columns that the input is to fill; none if there is no table yet. */
     Feed open(InputRules rules, List<String> expected, Rejects rejects) throws IOException {
         Settings settings = rules.settings();
         if (files == null) {
-            return new JdbcFeed(settings, requireNonNull(settings.input().database()), requireNonNull(query), time);
+            ZoneId session =
+                    settings.table().zone().orFixed(store.ledger().current().note(State.Note.TIME_ZONE));
+            return new JdbcFeed(rules, requireNonNull(query), time, session);
         }
         InputFiles read = files;
-        if (expected.isEmpty()
-                && rules.purpose() == InputRules.Purpose.LOAD
-                && !read.partitionColumns().isEmpty()) {
-            Log.warn("the input's subfolders are named after " + Wording.list(read.partitionColumns())
-                    + ". The table gets only the columns that the files hold.");
-        }
-        InputFormat format =
-                settings.input().format() != null ? settings.input().format() : formatByNames(read.files());
-        InputRules first = query == null ? rules : new InputRules(settings, InputRules.Purpose.QUERY, rules.isForced());
+        read.checkNames(rules.doubts());
+        InputFormat format = formatOf(read, settings.input());
+        InputRules first = query == null ? rules : rules.beforeQuery();
+        FolderColumns folders = isTable ? FolderColumns.ofTable(first) : FolderColumns.ofRows(read, first);
         DuckFeeds duck = new DuckFeeds(settings, store.staging()::createFolder, host);
-        Feed text = format == InputFormat.JSON
-                ? new JsonFeed(read, settings, store.scratch(), host)
-                : new TextFeed(read, first, expected, host);
+        Feed text = folders.addedTo(
+                format == InputFormat.JSON
+                        ? new JsonFeed(read, first, store.scratch(), host)
+                        : new TextFeed(read, folders, first, expected, host));
         Feed feed = format == InputFormat.PARQUET
-                ? duck.parquet(read, query)
+                ? duck.parquet(read, folders, query)
                 : query == null ? text : duck.query(text, query, first, rejects::newBatch);
         return parts -> {
             try {
-                feed.read(PartitionEnd.adding(rules, parts));
+                feed.read(parts);
             } finally {
                 // A file that is still being written looks damaged, too, but then the remedy is to wait.
                 read.requireUnchanged();
@@ -76,7 +77,12 @@ public record Feeds(@Nullable InputFiles files, @Nullable String query, long tim
         };
     }
 
-    private static @Nullable InputFormat formatByNames(List<Path> parts) throws IOException {
+    /** Null for text, unless it is set. */
+    public static @Nullable InputFormat formatOf(InputFiles files, InputSettings input) throws IOException {
+        if (input.format() != null) {
+            return input.format();
+        }
+        List<Path> parts = files.files();
         InputFormat format = parts.isEmpty() ? null : InputFiles.formatOf(parts.get(0));
         for (Path part : parts) {
             if (InputFiles.formatOf(part) != format) {

@@ -1,16 +1,22 @@
 package zipper.local.input;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.history.Event;
 import zipper.history.InputRow;
 import zipper.history.Row;
+import zipper.history.Version;
 import zipper.rows.DuplicateResolver;
 import zipper.rows.EventTimes;
 import zipper.rows.Inspector;
@@ -22,8 +28,6 @@ import zipper.spill.Entry;
 
 /** Puts the rows that an input has for one key in order as events. {@code latest-by} and {@code duplicates} decide at equal times. */
 final class InputEvents {
-    private static final Comparator<Event> BY_TIME =
-            Comparator.comparingLong(Event::start).thenComparingLong(Event::nanos);
 
     private final Settings settings;
     private final Layout layout;
@@ -81,7 +85,7 @@ final class InputEvents {
     }
 
     private NavigableMap<Event, Rivals> group(Entry entry) {
-        TreeMap<Event, Rivals> byTime = new TreeMap<>(BY_TIME);
+        TreeMap<Event, Rivals> byTime = new TreeMap<>(Event.BY_TIME);
         Row previous = null;
         do {
             InputRow read = rows.apply(entry);
@@ -102,6 +106,28 @@ final class InputEvents {
             }
         } while (entry.moveToPrevious());
         return byTime;
+    }
+
+    /** One of the key's events that the hour which the clock repeats may put out of order; null if there is none. */
+    @Nullable
+    Event misplaced(Entry entry, List<Version> versions, List<Event> deletes) {
+        List<Event> stored = Stream.concat(versions.stream().map(times::eventOf), deletes.stream())
+                .toList();
+        NavigableSet<Event> known = new TreeSet<>(Event.BY_TIME);
+        known.addAll(stored);
+        RepeatedHour hour = new RepeatedHour(settings.table().zone());
+        do {
+            Boolean second = InputPacker.isInSecondShowing(entry);
+            if (second != null) {
+                Event event = times.eventOf(rows.apply(entry));
+                // An event that is sent again has its place already.
+                if (!known.contains(event)
+                        || !Objects.equals(requireNonNull(known.floor(event)).values(), event.values())) {
+                    hour.add(event, second);
+                }
+            }
+        } while (entry.moveToPrevious());
+        return hour.misplaced(stored);
     }
 
     static Failure tooMany(Layout layout, Entry key) {

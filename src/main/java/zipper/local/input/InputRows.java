@@ -6,17 +6,21 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.history.Event;
 import zipper.history.InputRow;
 import zipper.history.Row;
+import zipper.history.Version;
 import zipper.ledger.ErasedKeys;
 import zipper.local.feed.Feed;
 import zipper.rows.DuplicateResolver;
@@ -39,7 +43,8 @@ public final class InputRows implements Closeable {
     private final Rejects rejects;
 
     private final Places places = new Places();
-    private final AtomicBoolean respelledKeys = new AtomicBoolean();
+    private final Findings findings;
+    private final Map<String, String> sourceTypes = new LinkedHashMap<>();
     private final AtomicLong erased = new AtomicLong();
     private ErasedKeys erasedKeys = ErasedKeys.NONE;
     private @Nullable Layout layout;
@@ -49,7 +54,8 @@ public final class InputRows implements Closeable {
     private int[] positions = {};
 
     /** No rows yet. {@code layout} is null where the input is to shape a new table. */
-    public InputRows(Settings settings, @Nullable Layout layout, Limit maxRejects, Scratch scratch) {
+    public InputRows(Settings settings, @Nullable Layout layout, Limit maxRejects, Doubts doubts, Scratch scratch) {
+        this.findings = new Findings(doubts);
         this.rejects = new Rejects(settings, maxRejects, scratch);
 
         this.settings = settings;
@@ -98,23 +104,22 @@ public final class InputRows implements Closeable {
         feed.read(part -> {
             try {
                 positions = positions.length == 0 ? filled.apply(part.columns()) : positions;
-                InputColumns mapping = rules.bind(
-                        part.columns(),
-                        IntStream.of(positions)
-                                .mapToObj(layout().columns()::get)
-                                .toList(),
-                        part.isText());
+                List<String> targets = layout().names(positions);
+                InputColumns mapping = rules.bind(part.columns(), targets, part.types());
+                mapping.sourceTypes(targets).forEach(sourceTypes::putIfAbsent);
+                findings.use(part.zoneUse());
                 long start = places.add(part.name());
                 // Without rejects, only the rows that are stored need to fit the table.
                 boolean checksEach = rejects.areAllowed() && !settings.emptyIsNull();
                 return () -> new InputPacker(
                         mapping,
+                        part.name(),
                         start,
                         checksEach ? this::objectionTo : null,
                         erasedKeys.isEmpty() ? null : this::isErased,
                         rows,
                         rejects.newBatch(part.name()),
-                        respelledKeys);
+                        findings);
             } catch (Failure failure) {
                 throw failure.at(part.place());
             }
@@ -130,9 +135,21 @@ public final class InputRows implements Closeable {
         return layout;
     }
 
-    /** Whether trim or date-columns changed any. */
-    public boolean hasRespelledKeys() {
-        return respelledKeys.get();
+    public Findings findings() {
+        return findings;
+    }
+
+    /** Those that a typed source gives, by the table's column. */
+    public Map<String, String> sourceTypes() {
+        return sourceTypes;
+    }
+
+    public ErasedKeys erasedKeys() {
+        return erasedKeys;
+    }
+
+    public Settings settings() {
+        return settings;
     }
 
     /** Before it reads. */
@@ -176,7 +193,7 @@ public final class InputRows implements Closeable {
         InputRow row = decode(entry);
         Failure objection = objectionTo(row);
         if (objection != null) {
-            throw objection.at(place(row));
+            throw objection.at(place(row.place()));
         }
         return row;
     }
@@ -204,6 +221,24 @@ public final class InputRows implements Closeable {
         return requireNonNull(events).read(last, null);
     }
 
+    /** Reports if the hour that the clock repeats may put the events of the key whose last entry this is out of order. */
+    public void checkOrder(long last, List<Version> stored, List<Event> deletes) {
+        if (!findings.hasRepeatedHour) {
+            return;
+        }
+        Entry entry = rows.newEntry();
+        entry.moveTo(last);
+        Event misplaced = requireNonNull(events).misplaced(entry, stored, deletes);
+        if (misplaced != null) {
+            findings.doubts.add(
+                    Guard.REPEATED_HOUR,
+                    describe(misplaced) + " lies in the hour that the clocks of "
+                            + settings.table().zone().id()
+                            + " show twice. So does another event of its key, and the stored times cannot say which came later.",
+                    "Move the later event's time to the end of that hour, for instance with input-query. A table with time-zone = \"UTC\" has no such hour.");
+        }
+    }
+
     public String describe(Event event) {
         Entry entry = rows.newEntry();
         entry.moveTo(event.place());
@@ -216,8 +251,8 @@ public final class InputRows implements Closeable {
     }
 
     /** File and line. */
-    public String place(InputRow row) {
-        return places.of(row.place());
+    public String place(long place) {
+        return places.of(place);
     }
 
     /** Cuts each repeated key down to its winning row. Of events it only checks that the winners are sure. */

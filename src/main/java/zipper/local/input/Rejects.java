@@ -25,6 +25,7 @@ import zipper.spill.Scratch;
 import zipper.spill.Spool;
 import zipper.text.Bytes;
 import zipper.text.Dialect;
+import zipper.text.Formulas;
 import zipper.text.Printer;
 
 /** An input's rows that are wrong on their own. They are set aside as far as {@code max-rejects} allows. */
@@ -80,7 +81,8 @@ public final class Rejects implements Closeable {
                 // In a faulty row, a value that is excluded or masked could stand anywhere.
                 String record =
                         settings.rules().exclude().isEmpty() && settings.input().query() == null ? item.text() : null;
-                new Printer(Dialect.COMMAS).print(new Row(file, Long.toString(item.line()), reason, record), lines);
+                new Printer(Dialect.COMMAS)
+                        .print(new Row(file, Long.toString(item.line()), reason, record).map(Formulas::asText), lines);
                 lines.add((byte) '\n');
             }
         }

@@ -10,6 +10,7 @@ import zipper.history.Fault;
 import zipper.history.Period;
 import zipper.history.Row;
 import zipper.history.Version;
+import zipper.rows.FoldedHash;
 import zipper.rows.Inspector;
 import zipper.rows.Layout;
 import zipper.rows.Names;
@@ -68,7 +69,8 @@ public final class TableRow {
         this.partition = partition;
         this.partitionsEnds = partition == null ? null : layout.endsIn(partition);
         this.fields = new Fields(
-                TableText.dialect(layout.table()), width, layout.table().nullMarker(), false);
+                        TableText.dialect(layout.table()), width, layout.table().nullMarker(), false)
+                .keepingQuotedEmpty(layout.table().quotesEmpty());
         this.key = IntStream.of(layout.key()).map(layout::field).toArray();
         this.business = IntStream.of(layout.business()).map(layout::field).toArray();
         this.start = layout.field(layout.start());
@@ -248,6 +250,19 @@ public final class TableRow {
 
     public long keyHash() {
         return fields.hash(key, packedKey);
+    }
+
+    /** As {@link FoldedHash#of} gives it for the key. */
+    public long foldedKeyHash() {
+        long hash = 0;
+        for (int field : key) {
+            hash = FoldedHash.combine(
+                    hash,
+                    fields.isNull(field) || fields.hasDoubledQuotes(field)
+                            ? FoldedHash.ofPart(fields.value(field))
+                            : FoldedHash.ofPart(chunk.bytes(), fields.start(field), fields.end(field)));
+        }
+        return hash;
     }
 
     public void packKey(Bytes into) {

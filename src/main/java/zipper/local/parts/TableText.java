@@ -77,7 +77,7 @@ public final class TableText implements Closeable {
     }
 
     static Printer printer(TableSettings settings) {
-        return new Printer(dialect(settings), settings.nullMarker(), false);
+        return new Printer(dialect(settings), settings.nullMarker(), settings.quotesEmpty());
     }
 
     public List<PartFile> files() {

@@ -86,6 +86,17 @@ final class DuckDb implements Closeable {
         return columns;
     }
 
+    /** Whether the query's plan has a value with a zone anywhere. Only such a one can bring the session's zone in. */
+    boolean mayConvertTimes(String select) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet plan =
+                        statement.executeQuery("SELECT json_serialize_plan(" + literal(select) + ")::VARCHAR")) {
+            plan.next();
+            return plan.getString(1).startsWith("{\"error\":true")
+                    || plan.getString(1).contains("WITH TIME ZONE");
+        }
+    }
+
     /** DuckDB's own words, less the statement that it quotes. Throws if the machine is at fault, and not the data or the query. */
     static String cause(SQLException failure) {
         String cause = String.valueOf(failure.getMessage())

@@ -18,10 +18,14 @@ import zipper.diagnostics.Failure;
 import zipper.engine.Host;
 import zipper.history.Row;
 import zipper.local.feed.Feed;
+import zipper.local.feed.FolderColumns;
 import zipper.local.feed.InputFiles;
 import zipper.rows.InputRules;
 import zipper.rows.Names;
+import zipper.rows.SourceType;
 import zipper.settings.Settings;
+import zipper.settings.ValueType;
+import zipper.settings.Zone;
 import zipper.text.Bytes;
 
 /**
@@ -33,17 +37,17 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
     private static final String RESULT = "input-query";
 
     /** {@code query} is null if there is none. */
-    public Feed parquet(InputFiles input, @Nullable String query) {
+    public Feed parquet(InputFiles input, FolderColumns folders, @Nullable String query) {
         return parts -> {
             try (DuckDb duck = open()) {
                 ParquetFiles files = new ParquetFiles(input, duck, host);
-                String rows = files.select();
+                String rows = query == null ? null : files.select(folders);
                 if (query == null || rows == null) {
-                    files.deliver(settings, parts);
+                    folders.addedTo(sinks -> files.deliver(settings, sinks)).read(parts);
                     return;
                 }
                 try {
-                    deliver(duck, rows, query, false, parts);
+                    deliver(duck, rows, query, name -> SourceType.of(null), parts);
                 } catch (SQLException failure) {
                     files.requireIntact();
                     throw failed(failure);
@@ -65,17 +69,26 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
                 });
                 // Without a header or an object there are no columns to select, and no rows.
                 if (!read.isEmpty()) {
+                    List<String> columns = rules.renamed(read.get(0).columns());
                     deliver(
                             duck,
-                            table.select(rules.renamed(read.get(0).columns()), column -> "VARCHAR"),
+                            table.select(columns, column -> "VARCHAR"),
                             query,
-                            read.get(0).isText().test(0),
+                            name -> ofText(read.get(0), new Names(columns).positionOf(name)),
                             parts);
                 }
             } catch (SQLException failure) {
                 throw failed(failure);
             }
         };
+    }
+
+    /** For a text that a query yields. Under the name of a nested column it is still JSON, and no other type is sure to last. */
+    private static SourceType ofText(Feed.Part source, int column) {
+        ValueType type =
+                column == Names.ABSENT ? null : source.types().apply(column).type();
+        return new SourceType(
+                source.types().apply(0).form(), type != null && type.kind() == ValueType.Kind.JSON ? type : null);
     }
 
     /** Where a part has each of the first one's columns. */
@@ -114,7 +127,11 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
     }
 
     private void deliver(
-            DuckDb duck, String rows, String query, boolean overText, Function<Feed.Part, Supplier<Feed.Sink>> parts)
+            DuckDb duck,
+            String rows,
+            String query,
+            Function<String, SourceType> texts,
+            Function<Feed.Part, Supplier<Feed.Sink>> parts)
             throws SQLException, IOException {
         duck.run("CREATE VIEW input AS " + rows);
         List<DuckDb.Column> columns = duck.describe(query);
@@ -128,14 +145,17 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
                         RESULT,
                         RESULT,
                         columns.stream().map(DuckDb.Column::name).toList(),
-                        column -> overText && columns.get(column).type().equals("VARCHAR"))));
+                        column -> columns.get(column).type().equals("VARCHAR")
+                                ? texts.apply(columns.get(column).name())
+                                : DuckRows.typeOf(columns.get(column)),
+                        duck.mayConvertTimes(query) ? Zone.Use.CONVERSION : Zone.Use.NONE)));
     }
 
     private DuckDb open() throws IOException {
         DuckDb duck = new DuckDb(folders);
         try {
             duck.run("SET TimeZone = "
-                    + DuckDb.literal(name(settings.table().zone().id().normalized())));
+                    + DuckDb.literal(name(settings.table().zone().roughId().normalized())));
             return duck;
         } catch (SQLException unknown) {
             duck.close();

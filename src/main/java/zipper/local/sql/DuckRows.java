@@ -15,14 +15,12 @@ import java.util.stream.IntStream;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
-import zipper.history.Ticks;
-import zipper.local.feed.CompactJson;
 import zipper.local.feed.Feed;
+import zipper.rows.JsonText;
 import zipper.rows.Numbers;
-import zipper.settings.Dates;
-import zipper.settings.Moment;
+import zipper.rows.SourceType;
 import zipper.settings.Settings;
-import zipper.settings.Zone;
+import zipper.settings.ValueType;
 import zipper.spill.Pipeline;
 import zipper.text.Bytes;
 import zipper.text.Chunk;
@@ -32,6 +30,8 @@ import zipper.text.RecordCutter;
 
 /** Hands the result of a DuckDB query to a feed's sinks. DuckDB writes it as text for the byte scanner, which is ten times as quick as fetching it. */
 final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
+    private static final String INSTANT = "TIMESTAMP WITH TIME ZONE";
+
     private final Feed.Sink sink;
     private final Fields fields;
     private final List<Conversion> conversions;
@@ -41,22 +41,20 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
 
     /** How a type gets its one spelling: what DuckDB writes for a column {@code %s}, and what is left to do. */
     private record Conversion(String sql, @Nullable UnaryOperator<String> respelling) {
-        static Conversion of(String type, Zone zone) {
+        static Conversion of(String type) {
             if (type.matches("(?s)(STRUCT|MAP|UNION)\\(.*|.*]|VARIANT")) {
                 return new Conversion("to_json(%s)", null);
             }
             return switch (type) {
                 case "DOUBLE" -> new Conversion("%s", text -> Numbers.shortest(Double.parseDouble(asJavas(text))));
                 case "FLOAT" -> new Conversion("%s", text -> Numbers.shortest(Float.parseFloat(asJavas(text))));
-                case "JSON" -> new Conversion("%s", CompactJson::of);
+                case "JSON" -> new Conversion("%s", JsonText::compact);
                 case "BLOB" -> new Conversion("lower(hex(%s))", null);
-                case "TIMESTAMP WITH TIME ZONE" ->
+                // Infinity, and a time before the year 1 or after 9999, stay as they are written.
+                case INSTANT ->
                     new Conversion(
                             "timezone('UTC', %s)",
-                            text -> {
-                                Moment utc = Dates.ISO.find(text + "Z");
-                                return utc == null || utc.hasUnread() ? text : Ticks.text(zone.wallClock(utc));
-                            });
+                            text -> text.indexOf('-') == 4 && !text.contains("BC") ? text + "Z" : text);
                 // Without room for a whole digit, DuckDB writes no zero before the point.
                 default ->
                     new Conversion(
@@ -82,6 +80,10 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
                 .forEach(i -> respelled[i] = conversions.get(i).respelling() != null);
     }
 
+    static SourceType typeOf(DuckDb.Column column) {
+        return column.type().equals(INSTANT) ? SourceType.instants() : SourceType.of(ValueType.ofSql(column.type()));
+    }
+
     static void deliver(
             DuckDb duck,
             String name,
@@ -90,9 +92,8 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
             Settings settings,
             Supplier<Feed.Sink> sinks)
             throws SQLException, IOException {
-        List<Conversion> conversions = columns.stream()
-                .map(column -> Conversion.of(column.type(), settings.table().zone()))
-                .toList();
+        List<Conversion> conversions =
+                columns.stream().map(column -> Conversion.of(column.type())).toList();
         String aliases =
                 IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).collect(Collectors.joining(", "));
         String values = IntStream.range(0, columns.size())

@@ -1,5 +1,7 @@
 package zipper.local.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -7,8 +9,11 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +22,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Passwords;
 import zipper.diagnostics.Wording;
@@ -25,6 +32,8 @@ import zipper.history.Ticks;
 import zipper.ledger.Part;
 import zipper.local.feed.DecodedItem;
 import zipper.local.feed.Feed;
+import zipper.rows.InputRules;
+import zipper.rows.SourceType;
 import zipper.settings.Database;
 import zipper.settings.Settings;
 import zipper.settings.Zone;
@@ -41,12 +50,17 @@ public final class JdbcFeed implements Feed {
     private final boolean isPostgres;
     private final boolean isMySql;
     private final long time;
+    private final ZoneId zone;
+    private final Doubts doubts;
 
     private long rowsRead;
 
-    public JdbcFeed(Settings settings, Database database, String select, long time) {
-        this.settings = settings;
-        this.database = database;
+    /** The session runs in {@code zone}. */
+    public JdbcFeed(InputRules rules, String select, long time, ZoneId zone) {
+        this.settings = rules.settings();
+        this.doubts = rules.doubts();
+        this.database = requireNonNull(settings.input().database());
+        this.zone = zone;
         this.select = select;
         this.url = settings.input().source().fill(time);
         this.name = Database.name(url);
@@ -64,11 +78,14 @@ public final class JdbcFeed implements Feed {
             ResultSetMetaData columns = rows.getMetaData();
             List<String> names = new ArrayList<>();
             List<JdbcValues.Reader> readers = new ArrayList<>();
+            List<SourceType> types = new ArrayList<>();
             for (int column = 1; column <= columns.getColumnCount(); column++) {
                 names.add(columns.getColumnLabel(column));
-                readers.add(JdbcValues.of(columns, column, settings.table().zone(), session));
+                readers.add(JdbcValues.of(columns, column, session));
+                types.add(JdbcValues.typeOf(columns, column, session));
             }
-            DecodedItem.deliver(() -> next(rows, readers), parts.apply(new Part(name, name, names, column -> false)));
+            DecodedItem.deliver(
+                    () -> next(rows, readers), parts.apply(new Part(name, name, names, types::get, Zone.Use.SESSION)));
         } catch (SQLException failure) {
             throw failed(failure);
         } finally {
@@ -117,20 +134,25 @@ public final class JdbcFeed implements Feed {
 
     /** Returns the zone that a MySQL session then has. A server knows none by name until its tables of zones are loaded. */
     private ZoneId useZone(Statement statement) throws SQLException {
-        Zone zone = settings.table().zone();
         try {
-            if (!(zone.id().normalized() instanceof ZoneOffset)) {
-                statement.execute("SET time_zone = '" + zone.id() + "'");
-                return zone.id();
+            if (!(zone.normalized() instanceof ZoneOffset)) {
+                statement.execute("SET time_zone = '" + zone + "'");
+                return zone;
             }
         } catch (SQLException unknown) {
-            if (zone.repeatsHours()) {
-                Log.warn(
-                        name + " does not know the zone " + zone.id()
-                                + ", so the query runs at the load's offset, and a condition on a TIMESTAMP can miss an hour when the clocks change. Load the server's tables of zones, or set time-zone = \"UTC\".");
+            Instant night = Ticks.dateTime(time).atZone(zone).toInstant();
+            ZoneOffsetTransition change = zone.getRules().nextTransition(night.minus(Duration.ofDays(1)));
+            if (change != null
+                    && change.getInstant().isBefore(night.plus(Duration.ofDays(1)))
+                    && select.matches("(?is).*\\bwhere\\b.*")) {
+                doubts.add(
+                        Guard.SERVER_ZONE,
+                        name + " does not know the zone " + zone
+                                + ", whose clocks change around this night, so a condition on a TIMESTAMP can miss an hour.",
+                        "Load the server's tables of zones with mysql_tzinfo_to_sql.");
             }
         }
-        ZoneOffset offset = zone.id().getRules().getOffset(Ticks.dateTime(time));
+        ZoneOffset offset = zone.getRules().getOffset(Ticks.dateTime(time));
         statement.execute("SET time_zone = '" + offset.getId().replace("Z", "+00:00") + "'");
         return offset;
     }
@@ -152,10 +174,10 @@ public final class JdbcFeed implements Feed {
             return prepared.executeQuery();
         }
         if (isPostgres) {
-            ZoneId zone = settings.table().zone().id().normalized();
+
             statement.execute("SET TRANSACTION READ ONLY");
             statement.execute("SET LOCAL TIME ZONE "
-                    + (zone instanceof ZoneOffset offset
+                    + (zone.normalized() instanceof ZoneOffset offset
                             ? Double.toString(offset.getTotalSeconds() / 3600.0)
                             : "'" + zone + "'"));
         }

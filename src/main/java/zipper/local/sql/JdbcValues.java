@@ -6,19 +6,23 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Ticks;
-import zipper.local.feed.CompactJson;
+import zipper.rows.JsonText;
 import zipper.rows.Numbers;
-import zipper.settings.Zone;
+import zipper.rows.SourceType;
+import zipper.settings.ValueType;
 
 /** Reads a database's values in their one spelling. */
 final class JdbcValues {
@@ -31,22 +35,12 @@ final class JdbcValues {
     private JdbcValues() {}
 
     /** {@code session} is the zone in which MySQL shows its instants; null for other databases. */
-    static Reader of(ResultSetMetaData columns, int column, Zone zone, @Nullable ZoneId session) throws SQLException {
+    static Reader of(ResultSetMetaData columns, int column, @Nullable ZoneId session) throws SQLException {
         String name = columns.getColumnTypeName(column).toLowerCase(Locale.ROOT);
         if (name.equals("json") || name.equals("jsonb")) {
-            return text(column, CompactJson::of);
+            return text(column, JsonText::compact);
         }
-        int type =
-                switch (name) {
-                    case "timestamptz" -> Types.TIMESTAMP_WITH_TIMEZONE;
-                    case "money", "timetz", "year" -> Types.OTHER;
-                    case "bit" ->
-                        columns.getPrecision(column) == 1
-                                ? Types.BOOLEAN
-                                : session != null ? Types.BINARY : Types.OTHER;
-                    default -> columns.getColumnType(column);
-                };
-        return switch (type) {
+        return switch (jdbcType(columns, column, session)) {
             case Types.BOOLEAN, Types.BIT -> row -> unlessNull(Boolean.toString(row.getBoolean(column)), row);
             case Types.REAL -> row -> unlessNull(Numbers.shortest(row.getFloat(column)), row);
             case Types.DOUBLE, Types.FLOAT -> row -> unlessNull(Numbers.shortest(row.getDouble(column)), row);
@@ -65,18 +59,53 @@ final class JdbcValues {
                         : mySqlTime(
                                 column,
                                 name.equals("timestamp")
-                                        ? time -> zone.wallClock(
-                                                time.atZone(session).toInstant())
-                                        : time -> time);
+                                        ? time -> text(time.atZone(session).toInstant())
+                                        : Ticks::text);
             case Types.TIMESTAMP_WITH_TIMEZONE ->
                 row -> {
                     OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
                     return time == null || time.getYear() < 1 || time.getYear() > 9999
                             ? row.getString(column)
-                            : Ticks.text(zone.wallClock(time.toInstant()));
+                            : text(time.toInstant());
                 };
             default -> row -> row.getString(column);
         };
+    }
+
+    private static int jdbcType(ResultSetMetaData columns, int column, @Nullable ZoneId session) throws SQLException {
+        return switch (columns.getColumnTypeName(column).toLowerCase(Locale.ROOT)) {
+            case "timestamptz" -> Types.TIMESTAMP_WITH_TIMEZONE;
+            case "money", "timetz", "year" -> Types.OTHER;
+            case "bit" ->
+                columns.getPrecision(column) == 1 ? Types.BOOLEAN : session != null ? Types.BINARY : Types.OTHER;
+            default -> columns.getColumnType(column);
+        };
+    }
+
+    /** What the database says of the column. */
+    static SourceType typeOf(ResultSetMetaData columns, int column, @Nullable ZoneId session) throws SQLException {
+        String name = columns.getColumnTypeName(column).toLowerCase(Locale.ROOT);
+        int type = jdbcType(columns, column, session);
+        if (type == Types.TIMESTAMP_WITH_TIMEZONE || (session != null && name.equals("timestamp"))) {
+            return SourceType.instants();
+        }
+        ValueType decimal =
+                ValueType.named("decimal(" + columns.getPrecision(column) + "," + columns.getScale(column) + ")");
+        return SourceType.of(ValueType.named(
+                switch (type) {
+                    case Types.BOOLEAN, Types.BIT -> "boolean";
+                    case Types.REAL, Types.DOUBLE, Types.FLOAT -> "double";
+                    case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> "bigint";
+                    case Types.DECIMAL, Types.NUMERIC -> decimal == null ? "number" : decimal.label();
+                    case Types.DATE -> "date";
+                    case Types.TIMESTAMP -> "timestamp";
+                    default -> name.matches("jsonb?") ? "json" : name.equals("uuid") ? "uuid" : "";
+                }));
+    }
+
+    /** As {@link SourceType.Form#INSTANT} has it. */
+    private static String text(Instant instant) {
+        return Ticks.text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
     }
 
     private static @Nullable String unlessNull(String value, ResultSet row) throws SQLException {
@@ -102,12 +131,12 @@ final class JdbcValues {
     }
 
     /** The driver's own text goes through this machine's zone, which moves a time in the hour that it skips. What is no day, such as a zero date, stays as it is written. */
-    private static Reader mySqlTime(int column, UnaryOperator<LocalDateTime> conversion) {
+    private static Reader mySqlTime(int column, Function<LocalDateTime, String> spelling) {
         Reader asText = text(column, JdbcValues::withoutTrailingZeros);
         return row -> {
             try {
                 LocalDateTime time = row.getObject(column, LocalDateTime.class);
-                return time == null ? asText.read(row) : Ticks.text(conversion.apply(time));
+                return time == null ? asText.read(row) : spelling.apply(time);
             } catch (SQLDataException noDay) {
                 return asText.read(row);
             }

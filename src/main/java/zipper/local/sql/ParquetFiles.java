@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -19,7 +21,9 @@ import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.engine.Host;
 import zipper.local.feed.Feed;
+import zipper.local.feed.FolderColumns;
 import zipper.local.feed.InputFiles;
+import zipper.rows.Names;
 import zipper.settings.Settings;
 
 /** An input's Parquet files, which must have one schema. */
@@ -77,10 +81,25 @@ final class ParquetFiles {
                 + "], hive_partitioning = false)";
     }
 
-    /** Of all rows; null if there is no file. */
+    /** Of all rows, with the columns that their folders are named after; null if there is no file. */
     @Nullable
-    String select() {
-        return files.isEmpty() ? null : select(files.stream().map(File::path).toList());
+    String select(FolderColumns folders) {
+        Map<String, List<Path>> byFolder = new LinkedHashMap<>();
+        for (File file : files) {
+            Names own =
+                    new Names(file.columns().stream().map(DuckDb.Column::name).toList());
+            String added = folders.of(file.name()).entrySet().stream()
+                    .filter(column -> !own.has(column.getKey()))
+                    .map(column -> ", " + (column.getValue() == null ? "NULL" : DuckDb.literal(column.getValue()))
+                            + "::VARCHAR AS " + DuckDb.identifier(column.getKey()))
+                    .collect(Collectors.joining());
+            byFolder.computeIfAbsent(added, any -> new ArrayList<>()).add(file.path());
+        }
+        return files.isEmpty()
+                ? null
+                : byFolder.entrySet().stream()
+                        .map(folder -> "SELECT *" + folder.getKey() + " FROM (" + select(folder.getValue()) + ")")
+                        .collect(Collectors.joining(" UNION ALL BY NAME "));
     }
 
     void deliver(Settings settings, Function<Feed.Part, Supplier<Feed.Sink>> parts) throws IOException {
@@ -96,7 +115,7 @@ final class ParquetFiles {
                                 file.name(),
                                 file.name(),
                                 file.columns().stream().map(DuckDb.Column::name).toList(),
-                                column -> false)));
+                                column -> DuckRows.typeOf(file.columns().get(column)))));
             } catch (SQLException failure) {
                 throw damaged(file.name(), failure);
             }

@@ -29,6 +29,7 @@ import zipper.ledger.Contents;
 import zipper.ledger.ErasedKeys;
 import zipper.ledger.Ledger;
 import zipper.ledger.Part;
+import zipper.ledger.State;
 import zipper.settings.TableSettings;
 import zipper.spill.Scratch;
 import zipper.text.Bytes;
@@ -185,6 +186,15 @@ public abstract class LocalStore extends Store {
             IOUtils.closeQuietly(
                     requireNonNullElse(opened.files(), List.<PartFile>of()).toArray(Closeable[]::new));
         }
+    }
+
+    /** What the settings meant at the last change, found without opening the table. Empty if there is no ledger. */
+    public Map<String, String> peekMeaning() throws IOException {
+        byte[] next = Files.exists(table) ? bytes(pending) : null;
+        State state =
+                next == null ? null : reader.read(next, pending.toString()).state();
+        state = state == null ? promoted().state() : state;
+        return state == null ? Map.of() : state.meaning();
     }
 
     Ledger promoted() throws IOException {

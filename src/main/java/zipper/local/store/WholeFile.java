@@ -13,12 +13,17 @@ import org.apache.commons.io.function.IOConsumer;
 public final class WholeFile {
     private WholeFile() {}
 
-    public static void write(Path file, IOConsumer<OutputStream> content) throws IOException {
+    /** Whether it is a device or a pipe. */
+    public static boolean isStream(Path file) {
         Path absolute = file.toAbsolutePath().normalize();
-        boolean isStream = absolute.startsWith("/dev/fd")
+        return absolute.startsWith("/dev/fd")
                 || absolute.startsWith("/proc")
-                || absolute.toString().startsWith("/dev/std");
-        if (isStream || (Files.exists(file) && !(Files.isRegularFile(file) && Files.isWritable(file)))) {
+                || absolute.toString().startsWith("/dev/std")
+                || (Files.exists(file) && !Files.isRegularFile(file));
+    }
+
+    public static void write(Path file, IOConsumer<OutputStream> content) throws IOException {
+        if (isStream(file) || (Files.exists(file) && !Files.isWritable(file))) {
             // A device or a pipe; or else opening it says what is wrong.
             fill(file, content);
             return;

@@ -13,13 +13,16 @@ import org.apache.commons.io.function.Uncheck;
 import zipper.engine.Answer;
 import zipper.history.Row;
 
-/** An answer as one JSON object a line. Every value is a string, or null. */
-public final class JsonLinesOutput implements Answer {
+/** An answer as one JSON object a line, bare or in one array. Every value is a string, or null. */
+public final class JsonOutput implements Answer {
     private final Writer out;
+    private final boolean inArray;
     private List<String> names = List.of();
+    private boolean hasRows;
 
-    public JsonLinesOutput(OutputStream out) {
+    public JsonOutput(OutputStream out, boolean inArray) {
         this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+        this.inArray = inArray;
     }
 
     @Override
@@ -30,17 +33,21 @@ public final class JsonLinesOutput implements Answer {
     @Override
     public void row(Row row) {
         Uncheck.run(() -> {
+            out.write(!inArray ? "" : hasRows ? ",\n" : "[\n");
+            hasRows = true;
             JsonWriter json = new JsonWriter(out).beginObject();
             for (int i = 0; i < row.size(); i++) {
                 json.name(names.get(i)).value(row.get(i));
             }
             json.endObject();
-            out.write('\n');
+            out.write(inArray ? "" : "\n");
         });
     }
 
     @Override
     public void close() throws IOException {
-        out.close();
+        try (out) {
+            out.write(!inArray ? "" : hasRows ? "\n]\n" : "[]\n");
+        }
     }
 }

@@ -1,0 +1,108 @@
+package zipper.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static zipper.history.Period.DAWN;
+import static zipper.history.Period.FOREVER;
+
+import java.io.IOException;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Passwords;
+import zipper.history.Load;
+import zipper.history.Period;
+import zipper.history.Ticks;
+import zipper.ledger.Journal;
+import zipper.ledger.State;
+import zipper.settings.Settings;
+
+/** Keeps the table true to its inputs: it loads the new nights, and names or amends the earlier ones that are late or have changed. */
+public final class Backfill {
+    private final LoadCommands commands;
+    private final Settings settings;
+
+    public Backfill(LoadCommands commands) {
+        this.commands = commands;
+        this.settings = commands.settings;
+    }
+
+    /** Each night is a change of its own. Returns how many there were. */
+    public int run(Period period, boolean amend, Consumer<Report> reports) throws IOException {
+        State state = commands.check.currentOrEmpty();
+        NavigableMap<Long, Arrival> arrivals = commands.table.arrivals(period);
+        NavigableSet<Long> nights = due(state, period, arrivals.navigableKeySet());
+        EarlierNights earlier = new EarlierNights(commands);
+        earlier.search(state, arrivals, amend);
+        boolean amends = amend && commands.amendsEarlierNights();
+        if (amends) {
+            nights.addAll(earlier.missed);
+            nights.addAll(earlier.outdated.keySet());
+        }
+        // What is learnt of the inputs is recorded with the next change, since a commit of its own would use up undo.
+        State settled = earlier.settle(state, commands.guards.force() && !amends);
+        for (long time : nights) {
+            commands.committer.recover();
+            Load old = earlier.outdated.get(time);
+            reports.accept(commands.merge(
+                    settled,
+                    time,
+                    time <= state.loads().last(),
+                    old == null ? settings.input().mode() : old.modeOfInput()));
+            settled = requireNonNull(commands.table.ledger().state());
+        }
+        if (nights.isEmpty()) {
+            commands.check.requireMatch(state.contents());
+        }
+        if (!amends) {
+            earlier.report();
+            commands.guards.judge(commands.doubts);
+            if (nights.isEmpty() && earlier.areInDoubt() && commands.guards.force()) {
+                commands.commit(state, settled, Journal.Line.of("backfill", "", ""));
+            }
+        }
+        return nights.size();
+    }
+
+    /** The nights after the last load, up to the first that is not ready. Throws if the period has nothing at all. */
+    private NavigableSet<Long> due(State state, Period period, NavigableSet<Long> times) throws IOException {
+        for (long time : times) {
+            if (settings.table().grain().floor(time) != time) {
+                throw Failure.usage(
+                        "the input for " + Ticks.text(time) + " has a finer time than date-format keeps.",
+                        "Take all the files of one unit together, with * in input.");
+            }
+        }
+        long last = state.loads().last();
+        long expired = state.expiredBefore();
+        NavigableSet<Long> due = times.tailSet(Math.max(last, expired), false).stream()
+                .takeWhile(settings.input()::isReady)
+                .collect(Collectors.toCollection(TreeSet::new));
+        Long waiting = times.higher(due.isEmpty() ? Math.max(last, expired) : due.last());
+        String notReady = waiting == null ? null : "the input for " + commands.text(waiting) + " has no ready-file yet";
+        boolean bounded = period.from() != DAWN || !period.isOpen();
+        // A cron line with one bound always has loads in its period, so they must not hide that all inputs are gone.
+        boolean looksAhead = (period.from() == DAWN || period.isOpen())
+                && (last == DAWN || period.holds(settings.table().grain().plus(last, 1)));
+        if ((bounded && !(looksAhead && times.isEmpty()))
+                ? times.lower(waiting == null ? FOREVER : waiting) == null
+                        && !state.loads().hasAnyIn(period)
+                        && (expired == DAWN || period.from() >= expired)
+                : times.isEmpty()) {
+            throw Failure.noInput(requireNonNullElse(
+                            notReady,
+                            "nothing matches the input "
+                                    + Passwords.hidden(settings.input().source().text())
+                                    + (bounded ? " in that period" : ""))
+                    + ".");
+        }
+        if (notReady != null) {
+            Log.warn(notReady + ", so the backfill stops before it.");
+        }
+        return due;
+    }
+}

@@ -1,0 +1,179 @@
+package zipper.engine;
+
+import static zipper.history.Period.DAWN;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import zipper.diagnostics.Doubts;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
+import zipper.diagnostics.Wording;
+import zipper.history.Grain;
+import zipper.history.Load;
+import zipper.history.Mode;
+import zipper.history.Remarks;
+import zipper.history.Respellings;
+import zipper.history.Tally;
+import zipper.history.Ticks;
+import zipper.ledger.State;
+import zipper.rows.SpellingAdvice;
+import zipper.settings.Limit;
+import zipper.settings.Settings;
+
+/** Looks at what a load or a revert would do, and reports what is more likely a mistake. */
+record LoadChecks(Settings settings, Doubts doubts) {
+    /** Below so many keys, the default shares would stop ordinary nights. */
+    private static final int SMALLEST_LARGE_TABLE = 100;
+
+    private static final int FEWEST_DELETED_OF_A_SMALL_TABLE = 10;
+
+    /** For a time that has no load yet. The first refusal is no guard. */
+    void checkNewDate(long time, long last) {
+        if (!settings.table().canWrite(time)) {
+            throw Failure.refused(
+                    Ticks.text(time) + " cannot be written with this date-format and open-end.", "Check the date.");
+        }
+        if (settings.table().zone().isAfterTomorrow(time)) {
+            doubts.add(Guard.FUTURE, Ticks.text(time) + " is later than tomorrow.", "Check the date.");
+        }
+        long gap = last == DAWN ? 0 : Grain.DAY.between(last, time);
+        if (gap > settings.rules().maxGap()) {
+            doubts.add(
+                    Guard.MAX_GAP,
+                    Ticks.text(time) + " is " + gap + " days after the last load, " + Ticks.text(last) + "; max-gap is "
+                            + settings.rules().maxGap() + ".",
+                    "Load the missed days first.");
+        }
+    }
+
+    /** {@link Period#DAWN} if there is none. */
+    static long lastInferred(Map<Long, Load> loads) {
+        return loads.values().stream()
+                .filter(load -> load.mode() == Mode.INFERRED)
+                .mapToLong(Load::time)
+                .max()
+                .orElse(DAWN);
+    }
+
+    void checkNotAmongInferred(long time, NavigableMap<Long, Load> loads) {
+        long last = lastInferred(loads);
+        if (time < last) {
+            doubts.add(
+                    Guard.BEFORE_INFERRED,
+                    Ticks.text(time) + " is before " + Ticks.text(last)
+                            + ", the last load that was inferred from the table. "
+                            + "Which keys such loads listed is unknown, so a change here may last longer than it should.",
+                    "Roll back and load again.");
+        }
+    }
+
+    void checkSnapshot(long time, Tally tally) {
+        if (tally.listed() == 0) {
+            doubts.add(
+                    Guard.EMPTY_SNAPSHOT,
+                    "the snapshot for " + Ticks.text(time) + " has no rows, so it would delete every key.",
+                    "Check the extract.");
+        }
+    }
+
+    /** {@code holding} is how many keys existed on the day before the change. */
+    void checkShares(long time, Staged staged, long holding, boolean isSnapshot) {
+        Tally tally = staged.tally();
+        Limit maxDelete = settings.rules().maxDelete();
+        Limit maxChange = settings.rules().maxChange();
+        long deleted = tally.counts().deleted();
+        String of = " of " + Wording.count(holding, "key") + " on " + Ticks.text(time) + ", more than ";
+        boolean isLarge = holding >= SMALLEST_LARGE_TABLE;
+        if ((isLarge || maxDelete.isSet())
+                ? maxDelete.isExceededBy(deleted, holding)
+                : (isSnapshot && deleted >= FEWEST_DELETED_OF_A_SMALL_TABLE && 2 * deleted > holding)) {
+            doubts.add(
+                    Guard.MAX_DELETE,
+                    "this would delete " + deleted + of + "max-delete, " + maxDelete.text() + ".",
+                    "Check that the input is complete.");
+        }
+        if ((isLarge || maxChange.isSet()) && holding > 0 && maxChange.isExceededBy(tally.differing(), holding)) {
+            Map.Entry<Integer, Tally.ColumnChange> most = Collections.max(
+                    tally.columns().entrySet(),
+                    Comparator.comparingLong(column -> column.getValue().keys()));
+            doubts.add(
+                    Guard.MAX_CHANGE,
+                    "this would change " + tally.differing() + of + "max-change, " + maxChange.text() + ". "
+                            + staged.layout().businessColumns().get(most.getKey()) + " differs most, in "
+                            + Wording.count(most.getValue().keys(), "key") + ", " + example(most.getValue()) + ".",
+                    "Check whether the source respelled it (see types, trim, date-columns and untracked).");
+        }
+    }
+
+    private static String example(Tally.ColumnChange change) {
+        return "as from " + Wording.quoted(change.oldValue()) + " to " + Wording.quoted(change.newValue());
+    }
+
+    /** For what the rule saw in the input's rows. */
+    void checkRows(Staged staged) {
+        checkRespellings(staged);
+        Remarks remarks = staged.tally().remarks();
+        String oldTime = "If the feed sends a deleted row's old time, give starts-at the time of the change itself.";
+        check(
+                remarks,
+                Remarks.Kind.FUTURE,
+                Guard.FUTURE,
+                " is later than tomorrow, and no real event could replace it.",
+                "Check the column that starts-at names, and time-zone.");
+        check(
+                remarks,
+                Remarks.Kind.WIPE,
+                Guard.SAME_TIME,
+                " is a delete at the very time of a row of its key, and could wipe that version.",
+                oldTime);
+        check(
+                remarks,
+                Remarks.Kind.REVIVAL,
+                Guard.SAME_TIME,
+                " is a row at the very time of an earlier load's delete, and would replace it.",
+                oldTime);
+        if (remarks.has(Remarks.Kind.STALE)) {
+            doubts.add(
+                    Guard.STALE_ROWS,
+                    "a row would replace one that is greater in "
+                            + Wording.list(settings.rules().latestBy()) + " (latest-by), in key "
+                            + remarks.list(Remarks.Kind.STALE) + ".",
+                    "Check that the input is the right day's. If rows do arrive late, keep them in a new table with starts-at. If latest-by only orders the rows of one load, allow this guard.");
+        }
+    }
+
+    private void check(Remarks remarks, Remarks.Kind kind, Guard guard, String problem, String remedy) {
+        if (remarks.has(kind)) {
+            doubts.add(guard, remarks.list(kind) + problem, remedy);
+        }
+    }
+
+    private void checkRespellings(Staged staged) {
+        Respellings respellings = staged.tally().respellings();
+        SortedMap<Integer, Tally.ColumnChange> prevailing = respellings.prevailing();
+        if (prevailing.isEmpty()) {
+            return;
+        }
+        List<String> names = staged.layout().businessColumns();
+        Map<String, Tally.ColumnChange> byName = new LinkedHashMap<>();
+        prevailing.forEach((column, change) -> byName.put(names.get(column), change));
+        String remedy = new SpellingAdvice(settings).forValues(byName);
+        prevailing.forEach((column, change) -> doubts.add(
+                Guard.RESPELLED_VALUES,
+                "only the spelling differs in " + change.keys() + " of "
+                        + Wording.count(respellings.changes(column), "change") + " to " + names.get(column) + ", "
+                        + example(change) + ".",
+                remedy));
+    }
+
+    void checkRowsRemain(State before, Staged staged) {
+        if (before.rows() + staged.tally().rowGrowth() == 0 && before.rows() > 0) {
+            doubts.add(Guard.EMPTY_TABLE, "this would leave the table with no rows.", "Check the date.");
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package zipper.rows;
+
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+import zipper.settings.Settings;
+import zipper.settings.ValueType;
+
+/** Decides by the column that {@code delete-when} names whether a row deletes its key. */
+final class DeleteMarker implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    /** The first and last days of the calendars in use, which programs write in a column that cannot be NULL. */
+    private static final Pattern END_OF_TIME = Pattern.compile("((0001|1753|1900|1970)-01-01|9999-12-31)([ T].*)?");
+
+    private final Settings settings;
+    private final String column;
+    private final SourceType source;
+    private final @Nullable ValueType type;
+    private final Spelling spelling;
+
+    DeleteMarker(Settings settings, String column, SourceType source) {
+        this.settings = settings;
+        this.column = column;
+        this.source = source;
+        this.type = settings.input().types().get(column);
+        this.spelling = new Spelling(settings);
+    }
+
+    /** Throws if the marker may as well mean that the row is live. */
+    boolean deletes(@Nullable String field) {
+        String nullMarker = settings.input().text().nullMarker();
+        String marker = Names.trimmed(Objects.toString(field, nullMarker));
+        boolean isNull = field == null || marker.isEmpty() || (source.isText() && marker.equals(nullMarker));
+        for (String value : settings.rules().deleteValues()) {
+            if (value.equals("*")
+                    ? !isNull && hasAnyValue(marker)
+                    : value.equalsIgnoreCase(marker) || (!isNull && isSpelledAnew(marker, value))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean hasAnyValue(String marker) {
+        if (NoValue.isWord(marker)
+                || NoValue.isZeroDate(marker)
+                || END_OF_TIME.matcher(marker).matches()) {
+            throw Failure.ambiguous(
+                    column + " (delete-when) is " + Wording.quoted(marker)
+                            + ", which may be how the source marks a live row.",
+                    (source.isText() ? "If it is, set input-null to that text, or" : "If it is,")
+                            + " turn it into NULL with nullif in input-query. If such a row deletes its key, list the values in delete-when.");
+        }
+        return !"false".equals(truth(marker));
+    }
+
+    /** A type, from the settings or from the source, says that Y is true. In plain text a letter is only itself. */
+    private boolean isSpelledAnew(String marker, String value) {
+        if (type != null) {
+            try {
+                return Objects.equals(
+                        spelling.read(
+                                type, marker, source.isText() ? settings.input().decimalMark() : '.'),
+                        spelling.canonical(type.label(), value));
+            } catch (Failure unfit) {
+                throw unfit.at(column + " (in types)");
+            }
+        }
+        if (Respelling.isLetter(marker) || (Respelling.isLetter(value) && source.isText())) {
+            return false;
+        }
+        BigDecimal wanted = number(value);
+        BigDecimal found = wanted == null ? null : number(marker);
+        return wanted != null && found != null
+                ? wanted.compareTo(found) == 0
+                : truth(value) != null && Objects.equals(truth(value), truth(marker));
+    }
+
+    private static @Nullable String truth(String text) {
+        BigDecimal number = number(text);
+        return Spelling.truth(
+                number == null ? text : number.stripTrailingZeros().toString());
+    }
+
+    private static @Nullable BigDecimal number(String text) {
+        if (text.length() == 1) {
+            return Character.isDigit(text.charAt(0)) ? new BigDecimal(text) : null;
+        }
+        BigDecimal pointed = Numbers.parse(text, '.');
+        return pointed != null ? pointed : Numbers.parse(text, ',');
+    }
+}

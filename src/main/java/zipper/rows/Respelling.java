@@ -1,0 +1,192 @@
+package zipper.rows;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import zipper.history.Respellings;
+import zipper.history.Row;
+import zipper.settings.Dates;
+import zipper.settings.Moment;
+
+/** What counts as another spelling of a key or of a value. It stands here alone, for loads and for erasure. */
+public final class Respelling {
+    private static final int LONGEST_VALUE = 60;
+
+    /** A spreadsheet shows a whole number of so many digits with an exponent. */
+    private static final int DIGITS_WITH_EXPONENT = 12;
+
+    /** And it keeps no more than so many. */
+    private static final int DIGITS_KEPT = 15;
+
+    /** In a class of their own, so that an ordinary night never compiles them. */
+    private static final class Rare {
+        static final Pattern EXPONENT = Pattern.compile("-?\\d([.,]\\d+[eE]\\+?|[eE]\\+)\\d\\d");
+        static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})( .*)?");
+    }
+
+    private Respelling() {}
+
+    /** The same for keys that differ only in case, outer white space, leading zeros or a final {@code .0}. */
+    public static Row folded(Row key) {
+        return key.map(Respelling::folded);
+    }
+
+    static String folded(String part) {
+        String text = Names.trimmed(part).toLowerCase(Locale.ROOT);
+        int zeros = text.length();
+        while (zeros > 0 && text.charAt(zeros - 1) == '0') {
+            zeros--;
+        }
+        int to = zeros > 1 && zeros < text.length() && text.charAt(zeros - 1) == '.' ? zeros - 1 : text.length();
+        int from = 0;
+        while (from < to - 1 && text.charAt(from) == '0') {
+            from++;
+        }
+        return text.substring(from, to);
+    }
+
+    /** Whether it is a long number as a spreadsheet shows it, such as {@code 1.23457E+11}. */
+    static boolean hasExponent(String text) {
+        return Rare.EXPONENT.matcher(text).matches();
+    }
+
+    static boolean isLetter(String text) {
+        return text.length() == 1 && Character.isLetter(text.charAt(0));
+    }
+
+    /** Of two values that differ. */
+    static Respellings.Kind between(@Nullable String old, @Nullable String now, Dates dates) {
+        if (differInSpaceAlone(Objects.toString(old, ""), Objects.toString(now, ""))) {
+            return Respellings.Kind.SPACING;
+        }
+        return old != null && now != null && areOneValue(Names.trimmed(old), Names.trimmed(now), dates)
+                ? Respellings.Kind.VALUE
+                : Respellings.Kind.NONE;
+    }
+
+    private static boolean differInSpaceAlone(String a, String b) {
+        for (int i = 0, j = 0; ; i++, j++) {
+            while (i < a.length() && Names.isSpace(a.charAt(i))) {
+                i++;
+            }
+            while (j < b.length() && Names.isSpace(b.charAt(j))) {
+                j++;
+            }
+            if (i == a.length() || j == b.length() || a.charAt(i) != b.charAt(j)) {
+                return i == a.length() && j == b.length();
+            }
+        }
+    }
+
+    private static boolean areOneValue(String a, String b, Dates dates) {
+        if (areOneBoolean(a, b)) {
+            return true;
+        }
+        if (!mayBeNumberOrTime(a, dates) || !mayBeNumberOrTime(b, dates)) {
+            return false;
+        }
+        // Tuned: nearly every real change shows in the sum of the digits, and needs no parsing.
+        int sum = sumOfDigits(a);
+        int other = sumOfDigits(b);
+        return (sum < 0 || other < 0 || sum == other)
+                && (areOneNumber(a, b) || losesDigits(a, b) || areOneTime(a, b, dates));
+    }
+
+    private static boolean areOneBoolean(String a, String b) {
+        String truth = a.length() <= "false".length() ? Spelling.truth(a) : null;
+        return truth != null
+                && truth.equals(Spelling.truth(b))
+                && !(isLetter(a) && isLetter(b) && !a.equalsIgnoreCase(b));
+    }
+
+    private static boolean mayBeNumberOrTime(String text, Dates dates) {
+        return !text.isEmpty()
+                && text.length() <= LONGEST_VALUE
+                && ("0123456789+-.".indexOf(text.charAt(0)) >= 0 || dates.patterned(text) != null);
+    }
+
+    /** Negative where a respelling may alter it: with an exponent, an offset, a word, or more digits than are kept. */
+    private static int sumOfDigits(String text) {
+        int sum = 0;
+        int run = 0;
+        boolean clock = false;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            boolean digit = c >= '0' && c <= '9';
+            run = digit ? run + 1 : 0;
+            clock |= c == ':';
+            if (run > DIGITS_KEPT || (!digit && " -/.,:T".indexOf(c) < 0) || (clock && c == '-')) {
+                return -1;
+            }
+            sum += digit ? c - '0' : 0;
+        }
+        return sum;
+    }
+
+    /** A comma counts as the decimal mark only if one of them cannot be read otherwise. */
+    private static boolean areOneNumber(String a, String b) {
+        BigDecimal x = Numbers.parse(a, '.');
+        BigDecimal y = Numbers.parse(b, '.');
+        if (x != null && y != null) {
+            return x.compareTo(y) == 0;
+        }
+        BigDecimal commaX = Numbers.parse(a, ',');
+        BigDecimal commaY = Numbers.parse(b, ',');
+        return areEqual(commaX, commaY) || areEqual(x, commaY) || areEqual(commaX, y);
+    }
+
+    private static boolean areEqual(@Nullable BigDecimal x, @Nullable BigDecimal y) {
+        return x != null && y != null && x.compareTo(y) == 0;
+    }
+
+    /** Whether the new text is what a spreadsheet makes of a long whole number. */
+    static boolean losesDigits(String old, String now) {
+        String digits = old.startsWith("-") ? old.substring(1) : old;
+        if (digits.length() < DIGITS_WITH_EXPONENT || !StringUtils.isNumeric(digits)) {
+            return false;
+        }
+        boolean zeroed = digits.length() > DIGITS_KEPT
+                && now.length() == old.length()
+                && now.endsWith("0".repeat(digits.length() - DIGITS_KEPT));
+        BigDecimal whole = Numbers.parse(old, '.');
+        BigDecimal shown = zeroed || hasExponent(now) ? Numbers.parse(now.replace(',', '.'), '.') : null;
+        return whole != null
+                && shown != null
+                && whole.subtract(shown)
+                                .abs()
+                                .compareTo(zeroed ? BigDecimal.TEN.pow(digits.length() - DIGITS_KEPT) : shown.ulp())
+                        < 0;
+    }
+
+    /** Two dates that end in their years are read in one order, unless neither leaves a choice. */
+    private static boolean areOneTime(String a, String b, Dates dates) {
+        List<Moment> first = readings(a, dates);
+        List<Moment> second = first.isEmpty() ? first : readings(b, dates);
+        if (first.size() == 2 && second.size() == 2) {
+            return isSame(first.get(0), second.get(0));
+        }
+        return first.stream().anyMatch(x -> second.stream().anyMatch(y -> isSame(x, y)));
+    }
+
+    private static boolean isSame(Moment x, Moment y) {
+        return x.offset() == null || y.offset() == null
+                ? x.local().equals(y.local())
+                : x.local().toInstant(x.offset()).equals(y.local().toInstant(y.offset()));
+    }
+
+    static List<Moment> readings(String text, Dates dates) {
+        Matcher yearLast = Rare.YEAR_LAST.matcher(text);
+        return (yearLast.matches() && dates.patterned(text) == null
+                        ? Stream.of(yearLast.replaceFirst("$3-$1-$2$4"), yearLast.replaceFirst("$3-$2-$1$4"))
+                        : Stream.of(text))
+                .flatMap(reading -> Stream.ofNullable(dates.find(reading)))
+                .filter(moment -> !moment.hasUnread())
+                .toList();
+    }
+}
