@@ -24,7 +24,7 @@ public enum InputFormat {
         return name.endsWith(".parquet")
                 ? PARQUET
                 : name.contains("json")
-                                && name.matches("(?s).*\\.(jsonl?|ndjson)(\\.(gz|deflate|bz2|xz|zst|snappy|zip))?")
+                                && name.matches("(?s).*\\.(jsonl?|ndjson)(\\.(gz|deflate|bz2|xz|zst|snappy|lz4|zip))?")
                         ? JSON
                         : null;
     }
