@@ -28,7 +28,6 @@ final class Grammar {
     private Grammar() {}
 
     static Parsed parse(List<String> args) {
-
         for (int i = 0; i < args.size(); i++) {
             for (Command command : COMMANDS) {
                 if (!command.name.equals(args.get(i))) {
@@ -37,6 +36,7 @@ final class Grammar {
                 CommandSpec spec = spec(command);
                 // Flags may come first, and one's value may be spelled like a command.
                 if (i == 0 || !takesValue(args.get(i - 1), spec)) {
+                    refuseEmptySwitches(args, spec);
                     List<String> rest = new ArrayList<>(args);
                     rest.remove(i);
                     return new Parsed(command, parse(spec, rest, command));
@@ -55,6 +55,45 @@ final class Grammar {
                         .findFirst()
                         .filter(option -> option.arity().max() > 0)
                         .isPresent();
+    }
+
+    /** An unset variable leaves an empty value, which picocli would take for false or for a part of a key. */
+    private static void refuseEmptySwitches(List<String> args, CommandSpec spec) {
+        for (int i = 0; i < args.size() && !args.get(i).equals("--"); i++) {
+            String word = args.get(i);
+            boolean attached = word.endsWith("=");
+            String flag = attached ? word.substring(0, word.length() - 1) : word;
+            OptionSpec option = spec.optionsMap()
+                    .getOrDefault(flag, spec.negatedOptionsMap().get(flag));
+            boolean empty = attached || (i + 1 < args.size() && args.get(i + 1).isEmpty());
+            if (empty && option != null && option.typeInfo().isBoolean()) {
+                throw Failure.usage(
+                        flag + " is a switch, but it is given an empty value, as an unset variable would leave.",
+                        "Write " + flag + " alone, or leave it out."
+                                + (attached || spec.positionalParameters().isEmpty()
+                                        ? ""
+                                        : " If a part of a key is empty, put -- before the key."));
+            }
+        }
+    }
+
+    /** picocli lets the last -c win, and status would pass over a -c beside its own list of files. */
+    private static void requireOneSettingsFile(ParseResult result) {
+        OptionSpec config = result.matchedOption("-c");
+        if (config == null) {
+            return;
+        }
+        boolean takesList = result.commandSpec().name().equals("status");
+        List<String> listed = takesList ? List.of(result.matchedPositionalValue(0, new String[0])) : List.of();
+        List<String> files = config.stringValues().stream().distinct().toList();
+        if (files.size() > 1 || (!listed.isEmpty() && !listed.containsAll(files))) {
+            throw Failure.usage(
+                    "-c names " + Wording.quoted(files.get(0)) + ", but the command line also names the settings file "
+                            + Wording.quoted(files.size() > 1 ? files.get(1) : listed.get(0)) + ".",
+                    takesList
+                            ? "List them all without -c, as in `zipper status a.toml b.toml`."
+                            : "Run the command once for each table. To combine two files, set extends in one of them.");
+        }
     }
 
     static CommandSpec root() {
@@ -91,6 +130,7 @@ final class Grammar {
         if (!result.errors().isEmpty()) {
             throw Failure.usage(result.errors().get(0).getMessage() + ".", help);
         }
+        requireOneSettingsFile(result);
         return new Flags(result);
     }
 

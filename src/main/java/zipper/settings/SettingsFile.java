@@ -12,12 +12,15 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseResult;
+import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
+import org.tomlj.TomlValue;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Passwords;
@@ -70,10 +73,10 @@ public final class SettingsFile {
             String origin = file + ":"
                     + requireNonNull(toml.inputPositionOf(List.of(key))).line();
             try {
-                Object value = requireNonNull(toml.get(List.of(key)));
-                Setting setting = named(key, value);
-                into.forEach(settings ->
-                        settings.put(setting, texts(setting, value), origin, file.resolveSibling(""), inherited));
+                TomlValue value = requireNonNull(toml.entry(List.of(key))).value();
+                Setting setting = named(key, value.get());
+                List<String> texts = texts(setting, value, text);
+                into.forEach(settings -> settings.put(setting, texts, origin, file.resolveSibling(""), inherited));
             } catch (Failure failure) {
                 throw failure.at(origin);
             }
@@ -104,16 +107,35 @@ public final class SettingsFile {
                 Wording.didYouMean(key, known) + " See `zipper help settings`.");
     }
 
-    private static List<String> texts(Setting setting, Object value) {
-        if (!(value instanceof TomlArray array)) {
-            return setting.shape() == Setting.Shape.LIST
-                    ? List.of(value.toString().split(setting.separator(), -1))
-                    : List.of(value.toString());
+    private static List<String> texts(Setting setting, TomlValue value, String source) {
+        if (!(value.get() instanceof TomlArray array)) {
+            String text = asWritten(setting, value, source);
+            return setting.shape() == Setting.Shape.LIST ? List.of(text.split(setting.separator(), -1)) : List.of(text);
         }
         if (!setting.isList()) {
             throw Failure.usage(setting.label() + " takes one value, not a list.", "Remove the brackets.");
         }
-        return array.toList().stream().map(String::valueOf).toList();
+        return IntStream.range(0, array.size())
+                .mapToObj(i -> asWritten(setting, array.entry(i).value(), source))
+                .toList();
+    }
+
+    /** The parser would respell what has no quotes, such as 1.10 as 1.1. That does no harm only to a count. */
+    private static String asWritten(Setting setting, TomlValue value, String source) {
+        if (value.isArray() || value.isTable()) {
+            throw Failure.usage(
+                    setting.label() + " has brackets or braces inside its list.",
+                    "Write it as one flat list, with each value in quotes.");
+        }
+        boolean isCount = setting.shape() == Setting.Shape.NUMBER || setting == Setting.MAX_REJECTS;
+        if (value.get() instanceof String || (isCount && value.get() instanceof Long)) {
+            return value.get().toString();
+        }
+        TomlPosition start = requireNonNull(value.position());
+        String line = source.split("\n", -1)[start.line() - 1];
+        return line.substring(line.offsetByCodePoints(0, start.column() - 1))
+                .split("[,\\]#]", 2)[0]
+                .strip();
     }
 
     /** Writes a file that sets what was given, and shows every other setting as a comment. */
