@@ -54,7 +54,7 @@ final class HistoryCommand extends Command {
                     .limit(flags.get(Flags.LIMIT))
                     .toList();
             if (output instanceof TerminalTable table && !rows.isEmpty()) {
-                new TimelineChart(layout, all).draw(rows, columns, table);
+                new TimelineChart(layout, invocation.settings(), all).draw(rows, columns, table);
             } else {
                 output.header(layout.names(columns));
                 rows.forEach(row -> output.row(row.select(columns)));

@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import zipper.diagnostics.Wording;
 import zipper.engine.Answer;
@@ -36,6 +37,7 @@ public final class TerminalTable implements Answer {
     private final BitSet hidden = new BitSet();
     private final Set<String> notes = new LinkedHashSet<>();
     private List<String> names = List.of();
+    private List<Integer> favoured = List.of();
 
     /** Of each column's values; a header is cut before they are. */
     private int[] needed = {};
@@ -56,9 +58,14 @@ public final class TerminalTable implements Answer {
         needed = new int[columns.size()];
     }
 
-    /** This column is the last to be cut or left out. */
+    /** This column is cut or left out only after the ordinary ones. */
     public void keep(int column) {
         kept.set(column);
+    }
+
+    /** These columns outlast all others, and the first of them the rest. They are cut before a kept one is left out. */
+    void favour(List<Integer> columns) {
+        favoured = columns;
     }
 
     /** A line to print under the rows. */
@@ -114,13 +121,19 @@ public final class TerminalTable implements Answer {
         flowing = true;
         int[] least = IntStream.range(0, needed.length).map(this::least).toArray();
         int total = IntStream.of(least).sum() + GAP * (least.length - 1);
-        for (boolean evenKept : new boolean[] {false, true}) {
-            for (int i = least.length - 1; i > 0 && total > screen; i--) {
-                if (!hidden.get(i) && (evenKept || !kept.get(i))) {
-                    hidden.set(i);
-                    total -= least[i] + GAP;
-                }
-            }
+        List<Integer> byWorth = Stream.of(
+                        favoured.stream(),
+                        Stream.of(0),
+                        kept.stream().boxed(),
+                        IntStream.range(0, least.length).boxed())
+                .flatMap(columns -> columns)
+                .filter(column -> column < least.length)
+                .distinct()
+                .toList();
+        for (int place = byWorth.size() - 1; place > 0 && total > screen; place--) {
+            int column = byWorth.get(place);
+            hidden.set(column);
+            total -= least[column] + GAP;
         }
         widths = fitted();
         print(names.stream().map(name -> Cell.of(name, Cell.Style.BOLD)).toList());
@@ -139,7 +152,7 @@ public final class TerminalTable implements Answer {
         return Math.min(natural(column), Math.max(NARROWEST, kept.get(column) ? needed[column] : 0));
     }
 
-    /** Takes from the column that loses least by it: a header's end first, and then the widest. */
+    /** Takes from the column that loses least by it: a header's end first, and then the widest that is not favoured. */
     private int[] fitted() {
         int[] shown =
                 IntStream.range(0, needed.length).filter(i -> !hidden.get(i)).toArray();
@@ -148,6 +161,7 @@ public final class TerminalTable implements Answer {
                 .toArray();
         Comparator<Integer> bySpare = Comparator.<Integer, Boolean>comparing(i -> fitted[i] > least(i))
                 .thenComparing(i -> fitted[i] > needed[i])
+                .thenComparing(i -> !favoured.contains(i))
                 .thenComparing(i -> fitted[i]);
         for (int excess = IntStream.of(fitted).sum() + GAP * (shown.length - 1) - screen; excess > 0; excess--) {
             fitted[IntStream.of(shown).boxed().max(bySpare).orElseThrow()]--;
