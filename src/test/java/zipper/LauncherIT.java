@@ -1,8 +1,11 @@
 package zipper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,6 +89,24 @@ class LauncherIT {
         assertThat(shell.ends(
                         2, "LC_ALL=C $JAVA_HOME/bin/java -jar checkout/target/zipper.jar init --table t --key 编号"))
                 .contains("UTF-8 locale");
+    }
+
+    /** The test's own Java, and each one in /usr/lib/jvm that is newer. */
+    @Test
+    void noJavaWarnsOfUnsafeOrOfANativeLibrary() throws IOException {
+        try (OutputStream out = new ZstdOutputStream(Files.newOutputStream(path.resolve("in.zst")))) {
+            out.write("id,v\n1,a\n".getBytes(UTF_8));
+        }
+        assertThat(shell.run("""
+                newer=$(grep -lsE '^JAVA_VERSION="(1[89]|2[0-5])' /usr/lib/jvm/*/release) || :
+                for release in "$JAVA_HOME/release" $newer; do
+                  export JAVA_HOME=${release%/*}
+                  checkout/scripts/zipper merge --table t.csv --key id --input in.zst --date 2020-01-01 --quiet
+                  checkout/scripts/zipper asof --table t.csv --key id --output t.parquet
+                  "$JAVA_HOME/bin/java" -jar checkout/target/zipper.jar asof --table t.csv --key id --output t.parquet
+                done
+                head -c 4 t.parquet
+                """)).isEqualTo("PAR1");
     }
 
     @Test
