@@ -8,24 +8,37 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import zipper.diagnostics.Log;
 import zipper.engine.AccessLists;
+import zipper.engine.AccessLists.Presence;
 import zipper.spill.Scratch;
 
 /**
  * Who may use a file, to be passed on to others.
  *
- * @param listed whether the file has an access control list, or its folder one that new files would inherit
+ * @param list whether the file has an access control list, or its folder one that new files would inherit
  */
-record Permissions(Path model, int mode, PosixFileAttributes attributes, boolean listed) {
+record Permissions(Path model, int mode, PosixFileAttributes attributes, Presence list) {
     private static final String MODE = "unix:mode";
     private static final int GROUP_WRITE = 0020;
     private static final int SET_GROUP_ID = 02000;
 
     static Permissions of(Path model) throws IOException {
-        return new Permissions(
-                model,
-                mode(model) & 0777,
-                Files.readAttributes(model, PosixFileAttributes.class),
-                AccessLists.existsOnAny(model, model.toAbsolutePath().resolveSibling("")));
+        int mode = mode(model) & 0777;
+        Presence list = AccessLists.onAny(model, model.toAbsolutePath().resolveSibling(""));
+        if (safe(mode, list) != mode) {
+            Log.warn("this system cannot tell whether " + model
+                    + " has an access control list, so new files give its group no more access than everyone has. "
+                    + AccessLists.REMEDY + ", and then set the mode again.");
+        }
+        return new Permissions(model, safe(mode, list), Files.readAttributes(model, PosixFileAttributes.class), list);
+    }
+
+    /** Under a list, the group's bits are the most that anyone named may do, and the group itself may have none. */
+    private static int safe(int mode, Presence list) {
+        return list == Presence.UNKNOWN ? mode & (0707 | (mode & 0007) << 3) : mode;
+    }
+
+    private boolean listed() {
+        return list == Presence.PRESENT;
     }
 
     private static int mode(Path path) throws IOException {
@@ -37,7 +50,7 @@ record Permissions(Path model, int mode, PosixFileAttributes attributes, boolean
     }
 
     private void giveTo(Path file, int wanted) throws IOException {
-        if (listed) {
+        if (listed()) {
             AccessLists.copyToFile(model, file);
         }
         set(file, wanted);
@@ -54,17 +67,17 @@ record Permissions(Path model, int mode, PosixFileAttributes attributes, boolean
         boolean shared =
                 Files.readAttributes(outer, PosixFileAttributes.class).group().equals(attributes.group())
                         && (allowed & 0040) != 0;
-        int lockMode = allowed | 0600 | (shared ? mode(outer) & GROUP_WRITE : 0);
+        int lockMode = safe(allowed | 0600 | (shared ? mode(outer) & GROUP_WRITE : 0), list);
         // A list may name anyone, and each file keeps the others out by itself.
-        int folderMode = lockMode | (lockMode & 0444) >> 2 | (listed ? 0011 : 0) | (mode(outer) & SET_GROUP_ID);
+        int folderMode = lockMode | (lockMode & 0444) >> 2 | (listed() ? 0011 : 0) | (mode(outer) & SET_GROUP_ID);
         boolean asWanted = (mode(folder) & 0777) == (folderMode & 0777)
                 && Files.readAttributes(folder, PosixFileAttributes.class)
                         .group()
                         .equals(attributes.group());
-        if (asWanted && !listed) {
+        if (asWanted && !listed()) {
             return;
         }
-        if (listed) {
+        if (listed()) {
             AccessLists.copyToFolder(outer, folder, folder.resolve(Scratch.PREFIX + System.nanoTime()));
             giveTo(lock, lockMode);
         }
