@@ -117,7 +117,8 @@ public final class Law {
             rows.add(row.subList(0, wide ? 6 : 5));
         });
         return "merge --date " + typed(day) + " " + subject.offer("a,b,v,u,op" + (wide ? ",w" : ""), rows)
-                + (input.snapshot() ? " --mode snapshot" : "") + (input.everyRow() ? " --unchanged version" : "");
+                + (input.snapshot() ? " --mode snapshot" : " --mode increment")
+                + (input.everyRow() ? " --unchanged version" : "");
     }
 
     private void assertHolds(Model model, String where) {

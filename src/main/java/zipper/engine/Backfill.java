@@ -6,11 +6,14 @@ import static zipper.history.Period.DAWN;
 import static zipper.history.Period.FOREVER;
 
 import java.io.IOException;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Passwords;
@@ -45,27 +48,35 @@ public final class Backfill {
         }
         // What is learnt of the inputs is recorded with the next change, since a commit of its own would use up undo.
         State settled = earlier.settle(state, commands.guards.force() && !amends);
-        for (long time : nights) {
-            commands.committer.recover();
-            Load old = earlier.outdated.get(time);
-            reports.accept(commands.merge(
-                    settled,
-                    time,
-                    time <= state.loads().last(),
-                    old == null ? settings.input().mode() : old.modeOfInput()));
-            settled = requireNonNull(commands.table.ledger().state());
-        }
+        Doubts doubts = amends ? new Doubts() : earlier.report();
+        commands.guards.listing(doubts, () -> load(settled, nights, earlier.outdated, reports));
         if (nights.isEmpty()) {
             commands.check.requireMatch(state.contents());
         }
         if (!amends) {
-            earlier.report();
-            commands.guards.judge(commands.doubts);
+            commands.guards.judge(doubts);
             if (nights.isEmpty() && earlier.areInDoubt() && commands.guards.force()) {
                 commands.commit(state, settled, Journal.Line.of("backfill", "", ""));
             }
         }
         return nights.size();
+    }
+
+    /** {@code outdated} are the loads that some of these nights replace. */
+    private State load(State first, Set<Long> nights, Map<Long, Load> outdated, Consumer<Report> reports)
+            throws IOException {
+        State state = first;
+        for (long time : nights) {
+            commands.committer.recover();
+            Load old = outdated.get(time);
+            reports.accept(commands.merge(
+                    state,
+                    time,
+                    time <= first.loads().last(),
+                    old == null ? settings.input().mode() : old.modeOfInput()));
+            state = requireNonNull(commands.table.ledger().state());
+        }
+        return state;
     }
 
     /** The nights after the last load, up to the first that is not ready. Throws if the period has nothing at all. */

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
@@ -75,7 +76,7 @@ final class EarlierNights {
                 missed.add(night.getKey());
             }
         }
-        reportMissed("`zipper backfill` loads them in date order.");
+        reportMissed("`zipper backfill` loads them in date order.", commands.doubts);
         return List.copyOf(missed);
     }
 
@@ -151,12 +152,13 @@ final class EarlierNights {
     }
 
     /** Of what {@link #search} found. */
-    void report() {
+    Doubts report() {
+        Doubts doubts = new Doubts();
         long first = Stream.concat(missed.stream(), changed.keySet().stream())
                 .min(Long::compare)
                 .orElse(FOREVER);
         if (first == FOREVER) {
-            return;
+            return doubts;
         }
         String remedy = commands.amendsEarlierNights()
                 ? "`zipper backfill --amend` fits them in, and keeps the later loads."
@@ -164,21 +166,22 @@ final class EarlierNights {
                         + commands.text(settings.table().grain().plus(first, -1)) + "'`, and then `zipper backfill`.";
         if (!areVisible()) {
             Log.warn("these nights before the last load were never loaded: " + list(missed) + ". " + remedy);
-            return;
+            return doubts;
         }
-        reportMissed(remedy);
+        reportMissed(remedy, doubts);
         if (!changed.isEmpty()) {
-            commands.doubts.add(
+            doubts.add(
                     Guard.CHANGED_INPUT,
                     "the inputs of these nights have changed since they were loaded, and would now give another table: "
                             + list(changed.keySet()) + ".",
                     remedy);
         }
+        return doubts;
     }
 
-    private void reportMissed(String remedy) {
+    private void reportMissed(String remedy, Doubts doubts) {
         if (!missed.isEmpty()) {
-            commands.doubts.add(
+            doubts.add(
                     Guard.MISSED_INPUT,
                     "the inputs of these nights are there, but were never loaded: " + list(missed) + ".",
                     remedy);

@@ -156,12 +156,11 @@ public final class Respelling {
                 && now.endsWith("0".repeat(digits.length() - DIGITS_KEPT));
         BigDecimal whole = Numbers.parse(old, '.');
         BigDecimal shown = zeroed || hasExponent(now) ? Numbers.parse(now.replace(',', '.'), '.') : null;
-        return whole != null
-                && shown != null
-                && whole.subtract(shown)
-                                .abs()
-                                .compareTo(zeroed ? BigDecimal.TEN.pow(digits.length() - DIGITS_KEPT) : shown.ulp())
-                        < 0;
+        if (whole == null || shown == null) {
+    return false;
+}
+int scale = zeroed ? DIGITS_KEPT - digits.length() : shown.scale();
+return Stream.of(RoundingMode.DOWN, RoundingMode.HALF_UP).anyMatch(mode -> areEqual(whole.setScale(scale, mode), shown));
     }
 
     /** Two dates that end in their years are read in one order, unless neither leaves a choice. */

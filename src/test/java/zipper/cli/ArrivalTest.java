@@ -220,9 +220,57 @@ class ArrivalTest extends FolderCase {
     }
 
     @Test
-    void aNewTableIsToldThatSubfoldersAreNoColumns() {
-        folder.write("dt=1/region=eu/part.csv", "id,v\n1,a\n");
-        assertThat(folder.warnings("merge --date 2020-01-01 --input dt=1")).contains("after region.");
-        assertThat(folder.warnings("merge --date 2020-01-02 --input dt=1")).isEmpty();
+    void subfoldersAreColumnsButForThoseThatTheInputNames() {
+        folder.configure("input = 'in/dt={date}'", "key = ['region', 'id']");
+        folder.write("in/dt=2020-01-01/region=eu/tier=a%2Fb/part.csv", "id,v,\n1,a,\n");
+        folder.write("in/dt=2020-01-01/region=us/tier=__HIVE_DEFAULT_PARTITION__/part.csv", "v,id\nb,1\n");
+        folder.run("backfill");
+        assertThat(folder.run("asof")).isEqualTo("id,v,region,tier\n1,a,eu,a/b\n1,b,us,\n");
+
+        folder.write("in/dt=2020-01-02/region=eu/tier=x/part.txt", "1\001c\n");
+        folder.run("backfill --input-format hive");
+        folder.write("by-region/region=eu/dt=2020-01-03/tier=y/part.jsonl", "{\"id\": 1, \"v\": \"c\"}");
+        folder.write("by-region/region=eu/dt=2020-01-04/part.csv", "id,v,tier,region\n1,d,z,eu\n");
+        folder.run("backfill --input by-region/region=*/dt={date}");
+        assertThat(folder.run("history eu 1 --columns v,tier")).isEqualTo("v,tier\na,a/b\nc,x\nc,y\nd,z\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"_temporary/0/p1.csv", "sub/_temporary/p1.csv", "p1.csv.part", "p1.csv.TMP", "p1.csv.crdownload"
+            })
+    void aFolderThatIsStillBeingWrittenIsNotThere(String unfinished) {
+        folder.write("night/p0.csv", "id,v\n1,a\n");
+        folder.write("night/" + unfinished, "id,v\n2,a\n");
+        assertThat(folder.fails(4, "merge --date 2020-01-01 --input night")).contains("still");
+        if (!unfinished.startsWith("sub")) {
+            folder.fails(4, "merge --date 2020-01-01 --input night/*.csv");
+        }
+        folder.write("night/_SUCCESS", "");
+        assertThat(folder.attempt("merge --date 2020-01-01 --input night").code())
+                .isEqualTo(unfinished.contains("_temporary") ? 0 : 4);
+    }
+
+    @Test
+    void aNameThatIsAskedForIsReadWhateverItEndsIn() {
+        folder.write("a.tmp", "id,v\n1,a\n");
+        folder.write("b.bak", "id,v\n2,a\n");
+        folder.run("merge --date 2020-01-01 --input a.tmp");
+        folder.run("merge --date 2020-01-02 --input *.bak");
+        folder.write("c.csv", "");
+        folder.write("c.csv.part", "id,v\n3");
+        folder.fails(4, "merge --date 2020-01-03 --input c.csv");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".bak", ".old", "~"})
+    void aBackupAmongThePartsIsAGuard(String suffix) {
+        folder.write("night/p.csv", "id,v\n1,new\n");
+        folder.write("night/p.csv" + suffix, "id,v\n1,old\n");
+        assertThat(folder.fails(3, "merge --date 2020-01-01 --input night"))
+                .contains("also on", "guard backup-part", "p.csv" + suffix);
+        folder.write("night/p.csv" + suffix, "id,v\n2,old\n");
+        folder.fails(3, "merge --date 2020-01-01 --input night");
+        assertThat(folder.run("merge --date 2020-01-01 --input night/*.csv")).contains("1 added");
     }
 }

@@ -56,11 +56,12 @@ class ChangeFeedTest extends FolderCase {
     }
 
     @Test
-    void aRowThatIsOlderThanTheStoredOneIsPointedOut() {
+    void aRowThatIsOlderThanTheStoredOneIsAGuard() {
         folder.configure("latest-by = 'seq'", "delete-when = 'op=D'").merge(1, "id,seq,op\nk1,9,\nk2,9,\nk3,9,\n");
-        assertThat(folder.mergeWarnings(2, "id,seq,op\nk1,4,\nk2,4,D\nk3,12,\n"))
-                .contains("id=k1", "id=k2")
+        assertThat(folder.mergeFails(3, 2, "id,seq,op\nk1,4,\nk2,4,D\nk3,12,\n"))
+                .contains("stale-rows", "id=k1", "id=k2", "starts-at")
                 .doesNotContain("k3");
+        folder.merge(2, "id,seq,op\nk2,,D\nk3,12,\n");
         assertThat(folder.mergeWarnings(2, "id,seq,op\nk3,11,\n", "--amend")).isEmpty();
     }
 

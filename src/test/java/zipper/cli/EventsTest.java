@@ -113,7 +113,8 @@ class EventsTest extends FolderCase {
         Files.delete(path.resolve(".t.csv.zipper/keys-deleted-1"));
         assertThat(folder.mergeFails(5, 11, events("2,a,@1,"))).contains("remembered deletes", "repair");
         folder.fails(5, "verify");
-        assertThat(folder.warnings("repair")).contains("Send the others again");
+        assertThat(folder.fails(3, "repair")).contains("lost-deletes", "send those deletes again");
+        folder.run("repair --force");
         folder.run("verify");
     }
 
@@ -127,9 +128,10 @@ class EventsTest extends FolderCase {
     }
 
     @Test
-    void aRowAtTheVeryTimeOfAnEarlierDeleteWinsWithAWarning() {
+    void aRowAtTheVeryTimeOfAnEarlierDeleteIsAGuard() {
         folder.configure("starts-at = 'ts'", "delete-when = 'op=d'").merge(1, "id,ts,op\n1,2020-01-01,d\n");
-        assertThat(folder.mergeWarnings(2, "id,ts,op\n1,2020-01-01,i\n")).contains("in.csv:2", "earlier load's delete");
+        assertThat(folder.mergeFails(3, 2, "id,ts,op\n1,2020-01-01,i\n")).contains("in.csv:2", "earlier load's delete");
+        folder.merge(2, "id,ts,op\n1,2020-01-01,i\n", "--allow same-time");
         assertThat(folder.rows()).containsExactly("1,1,1,-");
     }
 

@@ -50,8 +50,8 @@ class ExportsTest extends FolderCase {
 
     @Test
     void whatOnlyLooksLikeNoiseIsKept() {
-        folder.merge(1, "id,v\n-,-\n--,-\n1,\"x\n#y\"\n\"\uFEFF2\",b\n", "--skip-lines #.*");
-        assertThat(folder.run("asof")).isEqualTo("id,v\n-,-\n--,-\n1,\"x\n#y\"\n\"\uFEFF2\",b\n");
+        folder.merge(1, "id,v\n-,-\n--,x\n1,\"x\n#y\"\n\"\uFEFF2\",b\n", "--skip-lines #.*");
+        assertThat(folder.run("asof")).isEqualTo("id,v\n-,-\n--,x\n1,\"x\n#y\"\n\"\uFEFF2\",b\n");
         folder.run("init --source t.csv --table copy.csv");
         assertThat(folder.read("copy.csv")).isEqualTo(folder.table());
     }
@@ -59,8 +59,9 @@ class ExportsTest extends FolderCase {
     @Test
     void mySqlLeavesACarriageReturnBare() {
         folder.configure("input-escape = '\\'", "input-quote = 'none'", "input-columns = 'id,v'");
-        assertThat(folder.mergeWarnings(1, "1\ta\r\\\nb\\0\n2\t\\N\n")).contains("input-null");
-        assertThat(folder.run("asof")).isEqualTo("id,v\n1,\"a\r\nb\0\"\n2,N\n");
+        assertThat(folder.mergeFails(3, 1, "1\ta\r\\\nb\\0\n2\t\\N\n")).contains("null-marker", "input-null = '\\N'");
+        folder.merge(1, "1\ta\r\\\nb\\0\n2\t\\N\n", "--input-null \\N");
+        assertThat(folder.run("asof")).isEqualTo("id,v\n1,\"a\r\nb\0\"\n2,\n");
         assertThat(folder.mergeFails(3, 2, "1\ta\n2\tb\\")).contains("in.csv:2", "escape");
     }
 
@@ -94,8 +95,8 @@ class ExportsTest extends FolderCase {
 
     @Test
     void oneLineAboveTheHeaderIsQuotedButForItsSecrets() {
-        assertThat(folder.mergeWarnings(1, "7,a,hunter2\nid,v,password\n1,a,x\n", "--exclude password"))
-                .contains("in.csv:1", "7,a,...")
+        assertThat(folder.mergeWarnings(1, "no,a,hunter2\nid,v,password\n1,a,x\n", "--exclude password"))
+                .contains("in.csv:1", "no,a,...")
                 .doesNotContain("hunter2");
     }
 
@@ -143,7 +144,8 @@ class ExportsTest extends FolderCase {
             folder.merge(
                     day,
                     input.toString(),
-                    "--skip-lines #.* --input-delimiter " + delimiter + " --input-quote "
+                    "--allow null-marker,spaced-values --skip-lines #.* --input-delimiter " + delimiter
+                            + " --input-quote "
                             + (quote.isEmpty() ? "none" : quote)
                             + (escapes ? " --input-escape \\ --input-null \\N" : "")
                             + (headed ? "" : " --input-columns id,v,w"));

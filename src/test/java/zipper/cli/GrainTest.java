@@ -75,11 +75,11 @@ class GrainTest extends FolderCase {
     @Test
     void theZoneIsFixedAndTheHoursOfDaylightSavingAreKeptAsTheWallClockShowsThem() {
         folder.configure(SECONDS, "time-zone = 'Europe/Berlin'");
-        assertThat(folder.warnings(load("2020-03-29T00:59:59Z", "a"))).contains("repeats an hour");
+        assertThat(folder.warnings(load("2020-03-29T00:59:59Z", "a"))).isEmpty();
         assertThat(folder.warnings(load("2020-03-29 02:30", "skipped"))).isEmpty();
         folder.run(load("2020-03-29T01:00:00Z", "b"));
         assertThat(folder.table()).contains("1,a,2020-03-29 01:59:59,2020-03-29 02:29:59", "1,b,2020-03-29 03:00:00");
-        assertThat(folder.warnings(load("2020-10-25T00:30:00Z", "summer"))).contains("as at 2020-10-25 02:30:00");
+        assertThat(folder.run(load("2020-10-25T00:30:00Z", "summer"))).startsWith("2020-10-25 02:30:00");
         assertThat(folder.fails(3, load("2020-10-25T01:30:00Z", "winter"))).contains("already loaded");
         assertThat(folder.fails(3, load("2020-10-25T01:10:00Z", "winter"))).contains("before the last load");
         assertThat(folder.fails(2, "log --time-zone UTC")).contains("fixed it as \"Europe/Berlin\"");

@@ -93,11 +93,13 @@ class ImportTest extends FolderCase {
         folder.configure("starts-at = 'ts'", "delete-when = 'op=d'");
         folder.merge(1, "id,v,ts,op\n1,a,2020-01-01,i\n2,,2020-01-05,d\n");
 
-        assertThat(folder.warnings("init --source t.csv --table u.csv --key id,v"))
-                .contains("remembered deletes");
+        assertThat(folder.attempt("init --source t.csv --table u.csv --key id,v")
+                        .err())
+                .contains("guard lost-deletes");
+        assertThat(folder.read("u.csv")).isNull();
         assertThat(folder.path.resolve(".t.csv.zipper/ledger.json").toFile().delete())
                 .isTrue();
-        assertThat(folder.warnings("repair")).contains("remembered deletes");
+        assertThat(folder.fails(3, "repair")).contains("guard lost-deletes");
     }
 
     @Test

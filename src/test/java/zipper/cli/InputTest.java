@@ -66,17 +66,13 @@ class InputTest extends FolderCase {
     }
 
     @Test
-    void spacesThatNobodyMeantAreKeptButNamed() {
-        assertThat(folder.attempt(folder.mergeOf(1, "id, v\n1, a\n".getBytes(UTF_8)))
-                        .err())
-                .contains("a space after each delimiter", "trim");
-        assertThat(folder.attempt(folder.mergeOf(2, "id, v\n1,a\n".getBytes(UTF_8)))
-                        .err())
-                .isEmpty();
-        assertThat(folder.attempt(folder.mergeOf(3, "id,v\n1,a \n".getBytes(UTF_8)))
-                        .err())
-                .contains("v changes by white space alone", "trim");
-        assertThat(folder.rows()).containsExactly("1,\" a\",1,1", "1,a,2,2", "1,\"a \",3,-");
+    void aSpaceAfterEveryDelimiterIsAGuardAndAnyOtherIsKept() {
+        assertThat(folder.mergeFails(3, 1, "id, v\n1, a\n")).contains("spaced-values", "trim = true");
+        folder.mergeFails(3, 1, "1, a\n2, b\n", "--input-columns id,v");
+        folder.merge(1, "id, v\n1, a\n", "--trim");
+        assertThat(folder.mergeWarnings(2, "id, v\n1,b\n")).isEmpty();
+        assertThat(folder.mergeWarnings(3, "id,v\n1, c\n")).isEmpty();
+        assertThat(folder.rows()).containsExactly("1,a,1,1", "1,b,2,2", "1,\" c\",3,-");
     }
 
     @Test

@@ -92,7 +92,8 @@ class RetentionTest extends FolderCase {
                 .filter(name -> name.contains("erased-"))
                 .forEach(name -> folder.write(name, "x"));
         assertThat(folder.mergeFails(5, 20, "id,v,t,op\n")).contains("erased keys");
-        assertThat(folder.warnings("repair")).contains("Erase them again");
+        assertThat(folder.fails(3, "repair")).contains("guard lost-erasures", "erase those keys again");
+        folder.run("repair --force");
         folder.run("verify");
     }
 
@@ -134,7 +135,9 @@ class RetentionTest extends FolderCase {
         }
         assertThat(folder.run("merge --json --date", day(5))).contains("retry");
         assertThat(folder.warnings("backfill")).isEmpty();
-        assertThat(folder.warnings("asof --date", day(4))).contains("expired");
+        assertThat(folder.fails(3, "asof --force --date", day(4))).contains("expire", day(5));
+        folder.fails(3, "diff --from", day(1), "--to", day(6));
+        assertThat(folder.warnings("history --from", day(1))).contains("expired");
         folder.run("rollback --to", day(5));
         assertThat(folder.rows()).containsExactly("1,5,5,-");
         assertThat(folder.files().keySet()).noneMatch(name -> name.matches(".*keys-2020-01-0[12].*"));

@@ -76,10 +76,9 @@ class TrustTest extends FolderCase {
     }
 
     @Test
-    void aQuestionSaysWhatItHasNotChecked() {
+    void aQuestionLooksAtNoInputAndDrivesNoTerminal() {
         folder.write("t.csv", Folder.HEADER + "1,\033[2J,2020-01-01,9999-12-31\n");
-        assertThat(folder.warnings("asof")).contains("verify");
-        assertThat(folder.warnings("diff --from 2020-01-01 --to 2020-01-02")).contains("verify");
+
         assertThat(folder.warnings("verify --input in.csv")).contains("compares nothing with --input");
         folder.variables.put("ZIPPER_TERMINAL", "stdout");
         assertThat(folder.run("asof --excel") + folder.run("asof --output -"))

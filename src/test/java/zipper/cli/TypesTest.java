@@ -94,12 +94,11 @@ class TypesTest extends FolderCase {
     @Test
     void typesThatComeLaterCompareWithTheStoredSpellingAndEachLoadKeepsItsOwn() {
         folder.merge(1, "id,v,d\n1,1.5,2020/1/5\n2,n/a,\n");
-        assertThat(folder.mergeWarnings(2, "id,v,d\n1,1.50,2020/1/5\n", "--dry-run"))
-                .contains("v from \"1.5\" to \"1.50\"", "types");
-        assertThat(folder.mergeWarnings(2, "id,v,d\n1,1.5,2020-01-05\n", "--dry-run"))
-                .contains("d from");
-        assertThat(folder.mergeWarnings(2, "id,v,d\n1,1.6,2020-01-05\n", "--dry-run"))
-                .isEmpty();
+        assertThat(folder.mergeFails(3, 2, "id,v,d\n1,1.50,2020/1/5\n"))
+                .contains("to v, as from \"1.5\" to \"1.50\"", "types");
+        assertThat(folder.mergeFails(3, 2, "id,v,d\n1,1.6,2020-01-05\n"))
+                .contains("to d, as from")
+                .doesNotContain("to v");
         String types = "--types v=decimal(10,2),d=date";
         folder.merge(2, "id,v,d\n1,2,2020-01-05\n", types);
         folder.merge(3, "id,v,d\n1,1.50,2020-01-05\n2,1,\n", types);
@@ -116,7 +115,7 @@ class TypesTest extends FolderCase {
         folder.configure("table = 'dim'", "partition-column = 'dt'", "delete-when = 'op=D'");
         folder.merge(1, "id,op\n7,\n");
         folder.merge(2, "id,op\n07,\n", "--types id=int");
-        folder.merge(3, "id,op\n007,\n");
+        folder.merge(3, "id,op\n007,\n", "--allow respelled-keys");
         folder.merge(4, "id,op\n007,D\n");
         assertThat(folder.mergeFails(2, 5, "id,op\n7,\n", "--types id=int")).contains("id=007");
     }
@@ -185,7 +184,8 @@ class TypesTest extends FolderCase {
         folder.merge(1, "id\n007\n7\n");
         folder.configure("types = 'id=int'");
         folder.run("erase 007 --force");
-        assertThat(folder.merge(2, "id\n008\n007\n")).contains("1 added, 0 changed, 0 deleted, 0 unchanged");
+        assertThat(folder.mergeFails(3, 2, "id\n008\n007\n")).contains("lost-erasures");
+        assertThat(folder.merge(2, "id\n008\n007\n", "--force")).contains("1 added, 0 changed, 0 deleted, 0 unchanged");
         assertThat(folder.run("history 008")).contains("\n8,");
         folder.run("erase 008 --force");
         folder.merge(3, "id\n8.0\n");
@@ -223,10 +223,10 @@ class TypesTest extends FolderCase {
     }
 
     @Test
-    void aDateThatASpreadsheetTurnedRoundIsWarnedOf() {
+    void aDateThatASpreadsheetTurnedRoundIsAGuard() {
         folder.merge(1, "id,v\n1,2020-01-05\n2,2020-01-05\n3,2020-01-05\n");
-        assertThat(folder.mergeWarnings(2, "id,v\n1,1/5/2020\n2,05.01.2020\n3,1/6/2020\n"))
-                .contains("2 keys", "types");
+        assertThat(folder.mergeFails(3, 2, "id,v\n1,1/5/2020\n2,05.01.2020\n3,1/6/2020\n"))
+                .contains("2 of 3 changes", "types = [\"v=date\"]", "input-date-format");
     }
 
     @Test

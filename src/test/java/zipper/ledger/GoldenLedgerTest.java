@@ -109,7 +109,7 @@ class GoldenLedgerTest {
                 "[]",
                 ledger.substring(0, 200),
                 ledger.replace("\"rows\":4", "\"rows\":5"),
-                ledger.replace("\"format\":2", "\"format\":1"))) {
+                ledger.replace("\"format\":" + LedgerFormat.VERSION, "\"format\":1"))) {
             folder.write(LEDGER, damaged);
             assertThat(folder.fails(5, "undo")).contains("ledger.json is damaged");
         }

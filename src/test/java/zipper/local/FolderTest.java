@@ -296,7 +296,7 @@ class FolderTest {
     }
 
     @Test
-    void aQuestionWarnsOfAPartThatWasAlteredOrMoved() {
+    void aQuestionRefusesAPartThatWasAlteredOrMoved() {
         folder = new Folder(path).configure(DIM);
         folder.merge(1, "id,v\n1,a\n");
         folder.merge(2, "id,v\n1,b\n");
@@ -305,7 +305,7 @@ class FolderTest {
         folder.write(CLOSED, folder.read(CLOSED));
         assertThat(folder.warnings("asof --date 2020-01-01")).isEmpty();
         folder.write(CLOSED, folder.read(CLOSED).replace(",a,", ",X,"));
-        assertThat(folder.warnings("asof --date 2020-01-01")).containsOnlyOnce("changed outside");
+        assertThat(folder.fails(5, "asof --date 2020-01-01 --output out.csv")).containsOnlyOnce("changed outside");
 
         restore.run();
         assertThat(folder.path
@@ -313,7 +313,7 @@ class FolderTest {
                         .toFile()
                         .renameTo(folder.path.resolve("dim/dt=2019-01-01").toFile()))
                 .isTrue();
-        assertThat(folder.warnings("asof --date 2020-01-01")).containsOnlyOnce("changed outside");
+        assertThat(folder.fails(5, "asof --date 2020-01-01 --output out.csv")).containsOnlyOnce("changed outside");
         folder.fails(5, "status");
     }
 

@@ -12,13 +12,12 @@ final class BackfillCommand extends LoadingCommand {
     private static final Option<When> FROM = Option.date("--from", "The first day to load.");
     private static final Option<When> TO = Option.date("--to", "The last day to load.");
 
-    private static final Option<Boolean> AMEND =
-            Option.toggle("Also fit in the earlier inputs that came late or have changed.", "--amend");
+    private static final Option<Boolean> AMEND = Option.toggle("Fit those earlier inputs in, too.", "--amend");
 
     BackfillCommand() {
         super(
                 "backfill",
-                "Merge every input that is later than the last load. Each is a merge of its own, in date order. It stops at the first refusal, and keeps what went before. It then names any earlier input that came late or has changed.",
+                "Merge every input that is later than the last load. It stops at the first refusal. It also names earlier inputs that came late or have changed.",
                 "zipper backfill --input 'in/{date}.csv' --to 2015-08-31",
                 FROM,
                 TO,

@@ -224,7 +224,7 @@ public final class InputFiles {
         String name = pattern.getFileName().toString();
         List<Path> matches = new ArrayList<>();
         for (Path folder : matches(pattern.resolveSibling(""))) {
-            if (!Files.notExists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+            if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
                 matches.add(folder.resolve(name));
             } else if (PartNames.isPattern(name) && Files.isDirectory(folder)) {
                 matches.addAll(entries(folder, candidate -> PartNames.matches(name, candidate), false));
