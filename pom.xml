@@ -5,7 +5,7 @@
 
   <groupId>zipper</groupId>
   <artifactId>zipper</artifactId>
-  <version>1.0.0</version>
+  <version>1.2.0</version>
   <name>zipper</name>
   <description>Keeps zipper tables (SCD Type 2 history) from the command line.</description>
 

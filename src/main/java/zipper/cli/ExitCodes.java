@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import zipper.cli.terminal.Stdout;
 import zipper.diagnostics.Failure;
-import zipper.diagnostics.Passwords;
 import zipper.diagnostics.Wording;
 import zipper.spark.SparkFailures;
 
@@ -52,10 +51,7 @@ final class ExitCodes {
             return of(Failure.Kind.MACHINE);
         }
         err.println("zipper: "
-                + failure.lines().stream()
-                        .map(Passwords::hidden)
-                        .map(Wording::escaped)
-                        .collect(Collectors.joining("\n"))
+                + failure.lines().stream().map(Wording::shown).collect(Collectors.joining("\n"))
                 + (table == null ? "" : " (table " + Wording.escaped(table) + ")"));
         return of(failure.kind());
     }

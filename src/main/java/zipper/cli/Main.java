@@ -15,6 +15,7 @@ import zipper.cli.options.Flags;
 import zipper.cli.terminal.Environment;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
+import zipper.diagnostics.Secrets;
 import zipper.diagnostics.Wording;
 import zipper.engine.Host;
 import zipper.settings.Settings;
@@ -45,6 +46,7 @@ public final class Main {
             Flags flags = parsed.flags();
             Command command = parsed.command();
             Log.beVerbose(flags.get(Flags.VERBOSE));
+            Secrets.forgetAll();
             if (flags.get(Flags.VERSION)) {
                 environment.print("zipper " + Help.version() + "\n");
             } else if (command == null && !flags.get(Flags.HELP)) {

@@ -21,7 +21,7 @@ public record Guards(Set<Guard> allowed, boolean force) {
                 throw new Failure(tripped.get(0).kind(), refusal(tripped, doubts));
             }
             for (Guard guard : tripped) {
-                Log.warn("--force passes the guard " + guard.label() + ": "
+                Log.tell("--force passes the guard " + guard.label() + ": "
                         + doubts.examples(guard).get(0).problem());
             }
         } finally {

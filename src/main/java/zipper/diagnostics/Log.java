@@ -17,12 +17,17 @@ public final class Log {
     }
 
     public static void warn(String message) {
-        LoggerFactory.getLogger("zipper").warn("warning: {}", Wording.escaped(Passwords.hidden(message)));
+        tell("warning: " + message);
+    }
+
+    /** For what is as it should be, and must be seen even under {@code --quiet}. */
+    public static void tell(String message) {
+        LoggerFactory.getLogger("zipper").warn("{}", Wording.shown(message));
     }
 
     public static void detail(String message) {
         if (verbose) {
-            LoggerFactory.getLogger("zipper").debug("{}", Wording.escaped(Passwords.hidden(message)));
+            LoggerFactory.getLogger("zipper").debug("{}", Wording.shown(message));
         }
     }
 }

@@ -22,7 +22,9 @@ public final class Wording {
         return value == null ? "NULL" : '"' + shortened(Passwords.hidden(value)) + '"';
     }
 
-    public static String shortened(String value) {
+    public static String shortened(String whole) {
+        // Before it is cut, since half a secret would not be found.
+        String value = Secrets.hidden(whole);
         return value.codePointCount(0, value.length()) <= LONGEST_VALUE
                 ? value
                 : value.substring(0, value.offsetByCodePoints(0, LONGEST_VALUE)) + "...";
@@ -39,6 +41,11 @@ public final class Wording {
         return items.stream()
                 .map(item -> '"' + item.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
                 .collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    /** A line of a message as it may be printed. */
+    public static String shown(String line) {
+        return escaped(Passwords.hidden(Secrets.hidden(line)));
     }
 
     /** Spells out control characters, which would otherwise drive the user's terminal. */

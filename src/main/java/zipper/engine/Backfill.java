@@ -36,7 +36,7 @@ public final class Backfill {
 
     /** Each night is a change of its own. Returns how many there were. */
     public int run(Period period, boolean amend, Consumer<Report> reports) throws IOException {
-        State state = commands.check.currentOrEmpty();
+        State state = commands.currentOrEmpty();
         NavigableMap<Long, Arrival> arrivals = commands.table.arrivals(period);
         NavigableSet<Long> nights = due(state, period, arrivals.navigableKeySet());
         EarlierNights earlier = new EarlierNights(commands);
@@ -56,7 +56,7 @@ public final class Backfill {
         if (!amends) {
             commands.guards.judge(doubts);
             if (nights.isEmpty() && earlier.areInDoubt() && commands.guards.force()) {
-                commands.commit(state, settled, Journal.Line.of("backfill", "", ""));
+                commands.commit(state, settled, null, Journal.Line.of("backfill", "", ""));
             }
         }
         return nights.size();

@@ -5,13 +5,19 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
+import zipper.diagnostics.Wording;
+import zipper.history.Tally;
 import zipper.ledger.Contents;
 import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
 import zipper.ledger.LedgerFormat;
 import zipper.ledger.LoadLog;
+import zipper.ledger.Part;
 import zipper.settings.Settings;
 
 /** The steps of a commit, and of the recovery from one that was cut short, for every store. */
@@ -30,6 +36,10 @@ public final class Committer implements Closeable {
         this.name = settings.table().name();
         this.dryRun = access.dryRun();
         this.started = access.started();
+    }
+
+    boolean isDryRun() {
+        return dryRun;
     }
 
     LockedTable table() {
@@ -71,8 +81,15 @@ public final class Committer implements Closeable {
         }
     }
 
-    /** Publishes what was staged together with this ledger, or neither. A dry run only moves on to it. */
-    void commit(Ledger changed, Journal.Line line) throws IOException {
+    /**
+     * Publishes what was staged together with this ledger, or neither. A dry run only moves on to it.
+     *
+     * @param staged null for a change that applies no rule
+     */
+    void commit(Ledger changed, @Nullable Staged staged, Journal.Line line) throws IOException {
+        if (staged != null) {
+            prove(staged, table.contents());
+        }
         Ledger.Lasting lasting = changed.lasting();
         Ledger planned = changed.with(new Ledger.Lasting(
                 Math.max(lasting.sequence(), table.greatestNumber()),
@@ -121,6 +138,34 @@ public final class Committer implements Closeable {
                     + "); the next run finishes that.");
         }
         started = System.nanoTime();
+    }
+
+    /** Throws unless the engine applied the edits that the rule planned, and replaces only parts that it read. */
+    private void prove(Staged staged, Contents before) {
+        Tally planned = staged.tally();
+        Staged.Applied applied = staged.applied();
+        Set<String> old = before.parts().stream().map(Part::name).collect(Collectors.toSet());
+        List<String> unread = Stream.concat(
+                        before.without(staged.contents()).stream(), staged.contents().without(before).stream())
+                .map(Part::name)
+                .filter(part -> old.contains(part) && !applied.read().contains(part))
+                .distinct()
+                .toList();
+        String fault = null;
+        if (!unread.isEmpty()) {
+            fault = "it would replace parts that it did not read: " + Wording.list(unread);
+        } else if (applied.touched() != planned.touched() || applied.rowGrowth() != planned.rowGrowth()) {
+            fault = "it alters " + Wording.count(applied.touched(), "row") + " and gains " + applied.rowGrowth()
+                    + ", where " + planned.touched() + " and " + planned.rowGrowth() + " were due";
+        } else if (planned.edited() > 0 && staged.contents().matches(before)) {
+            // One change in four billion. Committing it would record the change and keep the old rows.
+            fault = "the changed table has the checksum of the old one";
+        }
+        if (fault != null) {
+            throw Failure.unsound(
+                    "the change to " + name + " is not as it was planned, so nothing is published: " + fault + ".",
+                    "Run `zipper verify`, and look for damaged files. If there are none, this is a bug; please report it.");
+        }
     }
 
     /** Tells what is spent from the two ledgers, since a store may have too many files to list each night. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,7 +58,12 @@ public final class LedgerCheck {
             return null;
         }
         Map<String, String> meaning = settings.table().meaning();
-        Stream.concat(meaning.keySet().stream(), state.meaning().keySet().stream())
+        // The default of open-end follows from date-format, so that is named first.
+        Stream.of(
+                        Set.of(Setting.DATE_FORMAT.label()),
+                        meaning.keySet(),
+                        state.meaning().keySet())
+                .flatMap(Set::stream)
                 .forEach(setting -> requireEqual(
                         setting,
                         meaning.getOrDefault(setting, ""),
@@ -131,7 +137,8 @@ public final class LedgerCheck {
             throw table.ledger().current().contents().exists()
                     ? Failure.unsound(
                             name + " is missing, though its ledger records it.",
-                            "Restore it, and run `zipper repair` if it is an older copy. To start anew, delete the ledger's folder.")
+                            "Restore it, and run `zipper repair` if it is an older copy. To start anew, delete the ledger's folder, "
+                                    + table.store().locate("") + ".")
                     : Failure.unsound(
                             name + " does not exist.",
                             "Check the table setting. `zipper merge` or `zipper init --source` creates a table.");

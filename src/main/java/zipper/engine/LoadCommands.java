@@ -74,7 +74,7 @@ public abstract class LoadCommands extends WritingCommands {
     abstract long holding(State before, Staged staged);
 
     public Report merge(long time, boolean amend) throws IOException {
-        State before = check.currentOrEmpty();
+        State before = currentOrEmpty();
         List<Long> missed = new EarlierNights(this).missedBefore(before, time);
         return merge(before.alsoSkipping(missed), time, amend, settings.input().mode());
     }
@@ -94,14 +94,15 @@ public abstract class LoadCommands extends WritingCommands {
                 if (!retry) {
                     checkDate(before, time, old != null, amend);
                 }
-                return read(time, rules);
+                return read(before, time, rules);
             })) {
                 check.requireZone(before, zoneUse(input));
                 requireRowCount(input);
                 Load load = newLoad(time, rules.mode(), input);
-                Report report = load(retry ? before : withZone(before, zoneUse(input)), loads, load, amend, input);
-                warnOfLeftOutRows(load, input);
-                return report.withRejected(input.rejects().count());
+                State known = before.with(State.Note.EXCLUDED, String.join("\n", rules.confirmedExclusions()));
+                Report report = load(retry ? before : withZone(known, zoneUse(input)), loads, load, amend, input);
+                warnOfRejects(load, input);
+                return report.leavingOut(input.rejects().count(), input.erased());
             }
         });
     }
@@ -117,7 +118,9 @@ public abstract class LoadCommands extends WritingCommands {
         }
     }
 
-    private Input read(long time, InputRules rules) throws IOException {
+    private Input read(State state, long time, InputRules rules) throws IOException {
+        rules.confirmedExclusions()
+                .addAll(state.note(State.Note.EXCLUDED).lines().toList());
         settings.input().requireReady(time);
         return table.read(time, rules, table.store().erasedKeys());
     }
@@ -140,7 +143,7 @@ public abstract class LoadCommands extends WritingCommands {
     /** Reads a loaded night's input again. Its doubts were settled when it was loaded. */
     Likeness compare(State state, Load old) throws IOException {
         InputRules rules = new InputRules(settings, InputRules.Purpose.RETRY, old.modeOfInput(), new Doubts());
-        try (Input input = read(old.time(), rules)) {
+        try (Input input = read(state, old.time(), rules)) {
             check.requireZone(state, zoneUse(input));
             return compare(state, state.loads().from(old.time()), newLoad(old.time(), rules.mode(), input), input);
         } finally {
@@ -198,7 +201,7 @@ public abstract class LoadCommands extends WritingCommands {
                 new Spelling(settings));
     }
 
-    private void warnOfLeftOutRows(Load load, Input input) {
+    private void warnOfRejects(Load load, Input input) {
         if (input.rejects().count() > 0) {
             Log.warn("max-rejects sets aside " + Wording.count(input.rejects().count(), "bad row") + ", for "
                     + settings.input().rejectsOf(load.time()) + ".");
@@ -207,10 +210,6 @@ public abstract class LoadCommands extends WritingCommands {
             Log.warn("the snapshot for " + text(load.time())
                     + " counts as an increment, so that no bad row deletes its key. "
                     + "Missing keys stay until the next snapshot, or an --amend with the mended file.");
-        }
-        if (input.erased() > 0) {
-            Log.warn("the input has " + Wording.count(input.erased(), "row")
-                    + " of erased keys, which the load leaves out. `zipper erase --lift` lets a key back in.");
         }
     }
 
@@ -231,12 +230,13 @@ public abstract class LoadCommands extends WritingCommands {
     }
 
     public Report revert(long time) throws IOException {
-        State before = check.current();
+        State before = current();
         NavigableMap<Long, Load> loads = before.loads().from(time);
         Staged staged = check.trusting(before, () -> {
             requireUnexpired(before, time, time);
             if (!loads.containsKey(time)) {
-                throw Failure.refused("there is no load on " + text(time) + ".", "`zipper log` lists the loads.");
+                throw Failure.refused(
+                        "there is no load on " + text(time) + ".", "`zipper log` lists the loads. " + MAY_BE_DONE);
             }
             return table.stage(reverting(before, time, loads));
         });
@@ -257,7 +257,7 @@ public abstract class LoadCommands extends WritingCommands {
     }
 
     public Report rollback(long time) throws IOException {
-        State before = check.current();
+        State before = current();
         requireUnexpired(before, time, time + 1);
         NavigableMap<Long, Load> later = before.loads().from(time + 1);
         if (later.isEmpty()) {
@@ -308,7 +308,7 @@ public abstract class LoadCommands extends WritingCommands {
                         ? after.with(State.Note.DELETES, table.ledger().nextDeletes())
                         : after,
                 Zone.Use.NONE);
-        commit(before, after, line);
+        commit(before, after, staged, line);
         return after;
     }
 }

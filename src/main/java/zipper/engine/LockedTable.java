@@ -1,6 +1,8 @@
 package zipper.engine;
 
 import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
 import java.util.NavigableMap;
 import zipper.history.Period;
 import zipper.history.Rule;
@@ -31,6 +33,11 @@ public interface LockedTable extends Table {
 
     /** Stages a file of keys less the erased ones under a new name. False if it has none of them. */
     boolean stageWithout(ErasedKeys erased, String file, String name) throws IOException;
+
+    /** Takes these keys out of zipper's own files of bad rows, the {@code recorded} ones too. Returns those that it could not write. */
+    default List<String> eraseFromRejects(ErasedKeys erased, Collection<String> recorded) throws IOException {
+        return List.of();
+    }
 
     /** The greatest in {@code sequence-column} that this run has found or given. */
     default long greatestNumber() {

@@ -10,6 +10,7 @@ import zipper.history.Tally;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
 import zipper.ledger.State;
+import zipper.settings.GeneratedColumns;
 
 /** What a writing command did: one line for people, and the same as fields for programs. */
 public record Report(String line, JsonObject fields) {
@@ -29,12 +30,25 @@ public record Report(String line, JsonObject fields) {
         fields.add("columns", columns);
         String line = time + ": " + counts.added() + " added, " + counts.changed() + " changed, " + counts.deleted()
                 + " deleted, " + counts.unchanged() + " unchanged";
+        GeneratedColumns generated = staged.layout().table().generated();
+        if (generated.id() != null || generated.sequence() != null) {
+            // A version is known by its key and start, so one whose start moves is dropped and made anew.
+            long gone = staged.tally().dropped();
+            fields.addProperty("gone", gone);
+            line += gone == 0 ? "" : "; " + Wording.count(gone, "version id") + " gone";
+        }
         return sized(line, fields, after);
     }
 
-    Report withRejected(long rows) {
-        fields.addProperty("rejected", rows);
+    /** With the input's rows that were set aside, and those that have erased keys. */
+    Report leavingOut(long rejected, long erased) {
+        fields.addProperty("rejected", rejected);
+        fields.addProperty("erased", erased);
         return this;
+    }
+
+    public long erased() {
+        return fields.has("erased") ? fields.get("erased").getAsLong() : 0;
     }
 
     static Report ofRollback(String time, int loads, Tally tally, State after) {

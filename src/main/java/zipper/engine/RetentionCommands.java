@@ -3,15 +3,20 @@ package zipper.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.history.EraseRule;
@@ -28,7 +33,9 @@ import zipper.ledger.Ledger;
 import zipper.ledger.LoadLog;
 import zipper.ledger.State;
 import zipper.rows.Layout;
+import zipper.rows.Respelling;
 import zipper.settings.Database;
+import zipper.settings.DatePattern;
 import zipper.settings.Settings;
 import zipper.settings.Zone;
 
@@ -47,7 +54,7 @@ public final class RetentionCommands extends WritingCommands {
                     "Run `zipper redo` and erase then, or delete "
                             + table.store().locate("") + ".");
         }
-        State before = check.current();
+        State before = currentWithItsLedger();
         if (!guards.force()) {
             throw Failure.refused(
                     "erasing " + Wording.count(given.size(), "key") + " cannot be undone.",
@@ -55,20 +62,30 @@ public final class RetentionCommands extends WritingCommands {
         }
         List<Row> keys = new KeyTypes(table, settings).asStored(given);
         ErasedKeys erased = table.store().erasedKeys().setting(keys, true);
-        Staged staged = stage(before, erased);
+        HashSet<Row> likenesses =
+                keys.stream().map(RetentionCommands::likeness).collect(Collectors.toCollection(HashSet::new));
+        Staged staged = stage(before, erased, key -> likenesses.contains(likeness(key)));
+        List<Row> absent =
+                keys.stream().filter(key -> !staged.tally().hasErased(key)).toList();
+        refuseMisspelt(absent, staged);
+        List<String> unreached = purge(erased);
         State after = commit(before, staged, erased);
         Layout layout = staged.layout();
-        List<String> absent = keys.stream()
-                .filter(key -> !staged.tally().hasErased(key))
-                .map(layout::describe)
-                .toList();
         if (!absent.isEmpty()) {
             String marker = layout.key().length == 1 ? "" : settings.typedNull();
-            Log.warn("the table had no rows of key " + Wording.list(absent) + ". Check the spelling"
+            Log.warn("the table had no rows of key "
+                    + Wording.list(absent.stream().map(layout::describe).toList()) + ". Check the spelling"
                     + (marker.isEmpty() ? "" : ", in which NULL is " + marker)
                     + "; later loads leave it out all the same.");
         }
-        List<String> copies = copies();
+        if (!staged.tally().spared().isEmpty() && !guards.allows(Guard.RESPELLED_KEYS)) {
+            Log.warn("the table keeps the key "
+                    + Wording.list(staged.tally().spared().stream()
+                            .map(layout::quote)
+                            .sorted()
+                            .toList()) + ", which differs only in its spelling. If it is the same one, erase it too.");
+        }
+        List<String> copies = copies(unreached);
         if (!copies.isEmpty()) {
             Log.warn("erase leaves these, which may still have the rows: "
                     + String.join(", ", copies.subList(0, Math.min(copies.size(), NAMED_COPIES)))
@@ -79,10 +96,57 @@ public final class RetentionCommands extends WritingCommands {
         return Report.ofErase(keys.size(), staged.tally().dropped(), copies, after);
     }
 
+    /** The {@code --force} that every erasure needs must not pass this: the other ledger would keep the key's rows. */
+    private State currentWithItsLedger() throws IOException {
+        State state = check.current();
+        Doubt orphan = guards.allows(Guard.ORPHANED_LEDGER) ? null : orphanedLedger();
+        if (orphan != null) {
+            throw Failure.refused(orphan.problem(), orphan.remedy());
+        }
+        return state;
+    }
+
+    /** On a command line, NULL and empty are easily mistaken too. */
+    private static Row likeness(Row key) {
+        return new Row(Stream.of(Respelling.folded(key).toArray())
+                .map(part -> Objects.toString(part, ""))
+                .toArray(String[]::new));
+    }
+
+    private void refuseMisspelt(List<Row> absent, Staged staged) {
+        Set<Row> sought = absent.stream().map(RetentionCommands::likeness).collect(Collectors.toSet());
+        List<String> stored = staged.tally().spared().stream()
+                .filter(key -> sought.contains(likeness(key)))
+                .map(staged.layout()::quote)
+                .sorted()
+                .toList();
+        if (!stored.isEmpty() && !guards.allows(Guard.RESPELLED_KEYS)) {
+            throw Failure.refused(
+                    "the table has no key as you spelled it, but it has " + Wording.list(stored)
+                            + ". Nothing is erased.",
+                    "Give the key as it is stored. If the two are distinct keys, pass --allow respelled-keys.");
+        }
+    }
+
+    /** Clears zipper's own files outside the ledger, and returns those that it could not. It comes first, since it can be repeated. */
+    private List<String> purge(ErasedKeys erased) throws IOException {
+        if (committer.isDryRun()) {
+            return List.of();
+        }
+        List<String> rejects = table.store().changes().stream()
+                .map(Journal.Line::rejects)
+                .filter(file -> !file.isEmpty())
+                .toList();
+        try (Drafts drafts = new Drafts(table.store().locate(""))) {
+            return Stream.concat(drafts.sweep().stream(), table.eraseFromRejects(erased, rejects).stream())
+                    .toList();
+        }
+    }
+
     /** Changes nothing unless the table has rows of erased keys. */
     State eraseAgain(State before) throws IOException {
         ErasedKeys erased = table.store().erasedKeys();
-        Staged staged = erased.isEmpty() ? null : stage(before, erased);
+        Staged staged = erased.isEmpty() ? null : stage(before, erased, key -> false);
         if (staged == null || staged.tally().dropped() == 0) {
             return before;
         }
@@ -91,8 +155,8 @@ public final class RetentionCommands extends WritingCommands {
         return commit(before, staged, erased);
     }
 
-    private Staged stage(State before, ErasedKeys erased) throws IOException {
-        return check.trusting(before, () -> table.stage(new EraseRule(erased, table.layout()::keyOf)));
+    private Staged stage(State before, ErasedKeys erased, EraseRule.Keys alike) throws IOException {
+        return check.trusting(before, () -> table.stage(new EraseRule(erased, alike, table.layout()::keyOf)));
     }
 
     private State commit(State before, Staged staged, ErasedKeys erased) throws IOException {
@@ -110,32 +174,35 @@ public final class RetentionCommands extends WritingCommands {
                 && table.stageWithout(erased, deletes, table.ledger().nextDeletes())) {
             after = after.with(State.Note.DELETES, table.ledger().nextDeletes());
         }
-        return commit(before, withZone(after, Zone.Use.NONE), erased, "erase");
+        return commit(before, withZone(after, Zone.Use.NONE), staged, erased, "erase");
     }
 
-    private State commit(State before, State after, ErasedKeys erased, String action) throws IOException {
+    private State commit(State before, State after, @Nullable Staged staged, ErasedKeys erased, String action)
+            throws IOException {
         String file = erased.name(table.ledger().serial() + 1);
         if (!file.isEmpty()) {
             committer.stage(file, erased.bytes());
         }
-        committer.commit(
-                table.ledger().erasing(before.contents(), Generation.of(after), file), Journal.Line.of(action, "", ""));
+        commit(
+                table.ledger().erasing(before.contents(), Generation.of(after), file),
+                staged,
+                Journal.Line.of(action, "", ""));
         return after;
     }
 
-    private List<String> copies() throws IOException {
-        Set<String> copies = new LinkedHashSet<>(table.store().foreignCopies());
-        Stream.of(settings.input().rejects(), settings.input().source())
-                .filter(place -> place != null && !place.text().isEmpty())
-                .forEach(place -> copies.add(
-                        settings.input().database() != null && place.text().startsWith("jdbc:")
-                                ? Database.name(place.text())
-                                : settings.spark() != null
-                                        ? place.text()
-                                        : place.folder().resolve(place.text()).toString()));
-        List<Journal.Line> changes = table.store().changes();
-        changes.forEach(change -> copies.add(change.rejects()));
-        changes.forEach(change -> copies.add(change.input()));
+    private List<String> copies(List<String> unreached) throws IOException {
+        Set<String> copies = new LinkedHashSet<>(unreached);
+        copies.addAll(table.store().foreignCopies());
+        DatePattern input = settings.input().source();
+        if (!input.text().isEmpty()) {
+            copies.add(
+                    settings.input().database() != null
+                            ? Database.name(input.text())
+                            : settings.spark() != null
+                                    ? input.text()
+                                    : input.folder().resolve(input.text()).toString());
+        }
+        table.store().changes().forEach(change -> copies.add(change.input()));
         copies.removeAll(List.of("", "-"));
         return List.copyOf(copies);
     }
@@ -154,8 +221,16 @@ public final class RetentionCommands extends WritingCommands {
         if (!others.isEmpty()) {
             Log.warn("key " + Wording.list(others) + " is not erased.");
         }
-        return Report.ofLift(
-                lifted.size(), lifted.isEmpty() ? state : commit(state, state, erased.setting(lifted, false), "lift"));
+        if (lifted.isEmpty()) {
+            return Report.ofLift(0, state);
+        }
+        boolean hadUndo = table.ledger().use() != Ledger.SpareUse.SPENT;
+        commit(state, state, null, erased.setting(lifted, false), "lift");
+        if (hadUndo) {
+            Log.tell(
+                    "like erase, erase --lift keeps no earlier generation, so undo cannot take back the change before it.");
+        }
+        return Report.ofLift(lifted.size(), state);
     }
 
     public Report expire(long time, boolean keepRows) throws IOException {
@@ -164,7 +239,7 @@ public final class RetentionCommands extends WritingCommands {
                     "with starts-at the versions are the record of all events, so an old event that came again would be taken for a new one.",
                     "Pass --keep-rows to trim the ledger alone.");
         }
-        State before = check.current();
+        State before = current();
         if (time > before.loads().last()) {
             throw Failure.refused(
                     text(time) + " is after the last load"
@@ -176,7 +251,7 @@ public final class RetentionCommands extends WritingCommands {
         Staged staged = check.trusting(
                 before,
                 () -> keepRows
-                        ? new Staged(before.contents(), table.layout(), new Tally(), 0, null)
+                        ? new Staged(before.contents(), table.layout(), new Tally(), Staged.Applied.NOTHING, 0, null)
                         : table.stage(new ExpireRule(time)));
         NavigableMap<Long, Load> loads = before.loads().from(Period.DAWN);
         State after = after(before, staged)
@@ -185,7 +260,7 @@ public final class RetentionCommands extends WritingCommands {
                 .with(State.Note.DROPPED, dropped(before, staged.tally().dropped() > 0 ? time : Period.DAWN))
                 .withSkipped(before.skipped().tailSet(time, false));
         if (time > before.expiredBefore() || staged.tally().edited() > 0) {
-            commit(before, after, Journal.Line.of("expire", text(time), ""));
+            commit(before, after, staged, Journal.Line.of("expire", text(time), ""));
         }
         return Report.ofExpiry(
                 text(time), loads.headMap(time).size(), staged.tally().dropped(), after);

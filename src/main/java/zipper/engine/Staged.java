@@ -1,5 +1,6 @@
 package zipper.engine;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Tally;
 import zipper.ledger.Contents;
@@ -9,6 +10,7 @@ import zipper.rows.NewKeys;
 /**
  * A change that is ready to commit.
  *
+ * @param tally what the rule planned
  * @param holding how many versions held at the rule's time before it; not counted for the latest load
  * @param newKeys null where there is no input
  */
@@ -16,5 +18,16 @@ public record Staged(
         Contents contents,
         Layout layout,
         Tally tally,
+        Applied applied,
         long holding,
-        @Nullable NewKeys newKeys) {}
+        @Nullable NewKeys newKeys) {
+    /**
+     * What the engine did to the stored rows, by its own count.
+     *
+     * @param touched how many it dropped or altered
+     * @param read the names of the parts that it read for that
+     */
+    public record Applied(long touched, long rowGrowth, Set<String> read) {
+        public static final Applied NOTHING = new Applied(0, 0, Set.of());
+    }
+}

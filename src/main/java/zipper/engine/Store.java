@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Failure;
 import zipper.ledger.Contents;
 import zipper.ledger.ErasedKeys;
@@ -73,6 +75,11 @@ public abstract class Store implements Closeable {
     /** The places of rows that are no longer the table's, and not zipper's to delete. */
     public List<String> foreignCopies() throws IOException {
         return List.of();
+    }
+
+    /** For a table that has no ledger: the doubt, if one lies beside it that was written for just these contents. */
+    public @Nullable Doubt orphanedLedger(IOSupplier<Contents> contents) throws IOException {
+        return null;
     }
 
     /** The number of the last change that was committed by now, or of the one before. */

@@ -19,7 +19,6 @@ import zipper.history.Load;
 import zipper.history.Remarks;
 import zipper.history.RepairRule;
 import zipper.history.Ticks;
-import zipper.ledger.Contents;
 import zipper.ledger.ErasedKeys;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
@@ -57,7 +56,7 @@ public final class TableCommands extends WritingCommands {
         if (table.size() >= 0) {
             throw Failure.refused(
                     name + " exists already, and --source never replaces a table.",
-                    "Choose another table, or leave --source out.");
+                    "Choose another table, or leave --source out. " + MAY_BE_DONE);
         }
         check.currentOrEmpty();
         Source imported = guards.listing(doubts, () -> source.apply(doubts));
@@ -90,11 +89,12 @@ public final class TableCommands extends WritingCommands {
         created = created.state() == null ? created : Generation.of(withZone(created.state(), imported.zoneUse()));
         guards.judge(doubts);
         prelude.run();
-        // The serial goes on from the source's, since the names of keys hold it.
-        committer.commit(
-                (imported.origin().serial() > table.ledger().serial() ? imported.origin() : table.ledger())
-                        .changed(Generation.NONE, created),
-                Journal.Line.of("init", "", imported.name()));
+        // The serial goes on from the source's too, since the names of keys hold it.
+        Ledger origin = imported.origin();
+        Ledger own = table.ledger();
+        Ledger base =
+                (origin.serial() > own.serial() ? origin : own).with((origin.serial() > 0 ? origin : own).lasting());
+        committer.commit(base.changed(Generation.NONE, created), null, Journal.Line.of("init", "", imported.name()));
         return Report.ofGeneration(
                 Journal.Line.of("init", "", ""), created, settings.table().grain());
     }
@@ -112,6 +112,8 @@ public final class TableCommands extends WritingCommands {
                 "Correct these rows, or the settings, and run `zipper repair` again; it never drops a row that it cannot read.");
         Generation before = new Generation(table.contents(), recorded);
         LedgerDamage damage = LedgerDamage.of(table);
+        checkForOrphanedLedger();
+        Staged mends = null;
         State after;
         if (recorded != null
                 && faults.total() == 0
@@ -125,7 +127,8 @@ public final class TableCommands extends WritingCommands {
             after = recorded.with(new LoadLog(damage.loads(), null));
         } else {
             checkNoRowsLost(census.rowsFound(), recorded == null ? 0 : recorded.rows());
-            after = check.inferred(faults.total() == 0 ? before.contents() : stageMends(), census, damage.loads());
+            mends = faults.total() == 0 ? null : stageMends();
+            after = check.inferred(mends == null ? before.contents() : mends.contents(), census, damage.loads());
             after = withZone(
                     recorded == null
                             ? after
@@ -142,7 +145,7 @@ public final class TableCommands extends WritingCommands {
         }
         Ledger surviving = withSurvivingErasures(damage);
         guards.judge(doubts);
-        committer.commit(surviving.changed(before, Generation.of(after)), Journal.Line.of("repair", "", ""));
+        commit(surviving.changed(before, Generation.of(after)), mends, Journal.Line.of("repair", "", ""));
         if (!damage.keyless().isEmpty()) {
             Log.warn("the keys of these loads are lost, so they count as inferred from now on: "
                     + Wording.list(damage.keyless()) + ".");
@@ -200,7 +203,7 @@ public final class TableCommands extends WritingCommands {
         return Report.ofRepair(faults, removed + mended.rows() - state.rows(), state);
     }
 
-    private Contents stageMends() throws IOException {
+    private Staged stageMends() throws IOException {
         Layout layout = table.layout();
         Staged staged = table.stage(new RepairRule(
                 settings.spark() == null
@@ -212,7 +215,7 @@ public final class TableCommands extends WritingCommands {
                     name + ": " + staged.tally().remarks().list(Remarks.Kind.TIE) + ".",
                     "Rows have no order here, so repair cannot tell which is later. Delete the wrong ones with SQL, and run it again.");
         }
-        return staged.contents();
+        return staged;
     }
 
     /** Undoes the last change, or redoes the one that was undone. */
@@ -230,17 +233,18 @@ public final class TableCommands extends WritingCommands {
             throw Failure.refused(
                     "there is nothing to " + action + ".",
                     redo
-                            ? "redo works only directly after undo."
+                            ? "redo works only directly after undo. " + MAY_BE_DONE
                             : ledger.use() == Ledger.SpareUse.SPENT
                                     ? "erase keeps no earlier generation."
-                                    : "undo goes back one step; `zipper rollback` and `zipper revert` go further.");
+                                    : "undo goes back one step; `zipper rollback` and `zipper revert` go further. "
+                                            + MAY_BE_DONE);
         }
         Failure damage = LedgerDamage.ofSpare(table);
         if (damage != null) {
             throw damage;
         }
         Journal.Line line = ledger.lasting().journal().swapping(action);
-        committer.commit(ledger.swapped(), line);
+        committer.commit(ledger.swapped(), null, line);
         return Report.ofGeneration(line, spare, settings.table().grain());
     }
 }

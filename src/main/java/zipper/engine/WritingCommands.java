@@ -3,9 +3,13 @@ package zipper.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guards;
+import zipper.diagnostics.Log;
 import zipper.history.Tally;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
@@ -16,6 +20,9 @@ import zipper.settings.Zone;
 
 /** What the commands that change a table work with. Each starts by recovering from any crash. */
 abstract class WritingCommands {
+    static final String MAY_BE_DONE =
+            "If this command was cut short before, it may be done already; `zipper log --changes` shows that.";
+
     final Committer committer;
     final LockedTable table;
     final Settings settings;
@@ -32,6 +39,30 @@ abstract class WritingCommands {
         this.check = new LedgerCheck(table, settings);
         this.guards = new Guards(settings.allowed(), force);
         committer.recover();
+    }
+
+    /** The state that a change starts from: the recorded one, or that of a table which is adopted now. */
+    State current() throws IOException {
+        State state = check.current();
+        checkForOrphanedLedger();
+        return state;
+    }
+
+    State currentOrEmpty() throws IOException {
+        State state = check.currentOrEmpty();
+        checkForOrphanedLedger();
+        return state;
+    }
+
+    void checkForOrphanedLedger() throws IOException {
+        Stream.ofNullable(orphanedLedger()).forEach(doubts::add);
+    }
+
+    @Nullable
+    Doubt orphanedLedger() throws IOException {
+        return table.ledger().serial() > 0 || table.size() < 0
+                ? null
+                : table.store().orphanedLedger(table::contents);
     }
 
     String text(long time) {
@@ -57,20 +88,29 @@ abstract class WritingCommands {
     }
 
     /** Judges the doubts, and commits. {@code undo} goes back to the recorded state or, for a table that is adopted now, to {@code before}. */
-    void commit(State before, State after, Journal.Line line) throws IOException {
+    void commit(State before, State after, @Nullable Staged staged, Journal.Line line) throws IOException {
         guards.judge(doubts);
         Ledger ledger = table.ledger();
-        committer.commit(
-                ledger.changed(Generation.of(requireNonNullElse(ledger.state(), before)), Generation.of(after)), line);
+        commit(
+                ledger.changed(Generation.of(requireNonNullElse(ledger.state(), before)), Generation.of(after)),
+                staged,
+                line);
+    }
+
+    /** For a change to a table that may have had no ledger. */
+    void commit(Ledger next, @Nullable Staged staged, Journal.Line line) throws IOException {
+        boolean adopts = table.ledger().state() == null && table.size() >= 0;
+        committer.commit(next, staged, line);
+        if (adopts) {
+            Log.tell(settings.table().name()
+                    + " had no ledger, so it is adopted, and its earlier loads are inferred from its rows.");
+        }
     }
 
     /** With the staged rows, and the loads as they were. */
     static State after(State before, Staged staged) {
         Tally tally = staged.tally();
-        if (tally.edited() > 0 && staged.contents().matches(before.contents())) {
-            // One change in four billion. Committing it would record the change and keep the old rows.
-            throw new IllegalStateException("the changed table has the checksum of the old one");
-        }
+
         return new State(
                 staged.contents(),
                 before.meaning(),

@@ -4,9 +4,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Drops every version of some keys. */
-public record EraseRule(Keys keys, KeyOf keyOf) implements Rule.ForEachRow {
-    /** The keys to go. */
+/** Drops every version of some keys, and notes those that are {@code alike}. */
+public record EraseRule(Keys keys, Keys alike, KeyOf keyOf) implements Rule.ForEachRow {
+    /** A set of keys. */
     public interface Keys extends Serializable {
         boolean has(Row key);
     }
@@ -24,6 +24,8 @@ public record EraseRule(Keys keys, KeyOf keyOf) implements Rule.ForEachRow {
             if (keys.has(key)) {
                 tally.countErased(key);
                 edits.add(Edit.drop(old));
+            } else if (alike.has(key)) {
+                tally.countSpared(key);
             }
         }
         return tally.counting(edits);

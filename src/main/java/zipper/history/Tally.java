@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class Tally implements Serializable {
     private final Remarks remarks = new Remarks();
     private final Respellings respellings = new Respellings();
     private final HashSet<Row> erased = new HashSet<>();
+    private final HashSet<Row> spared = new HashSet<>();
     private long added;
     private long changed;
     private long deleted;
@@ -48,6 +50,7 @@ public final class Tally implements Serializable {
     private long listed;
     private long relisted;
     private long edited;
+    private long touched;
     private long dropped;
     private long reopened;
     private boolean changedDeletes;
@@ -72,6 +75,10 @@ public final class Tally implements Serializable {
 
     void countErased(Row key) {
         erased.add(key);
+    }
+
+    void countSpared(Row key) {
+        spared.add(key);
     }
 
     void countChanged(Row before, Row after, Comparison tracked) {
@@ -114,6 +121,7 @@ public final class Tally implements Serializable {
             Version now = edits.get(i).stored();
             count(old, -1);
             count(now, 1);
+            touched += old != null ? 1 : 0;
             dropped += now == null ? 1 : 0;
             reopened += now != null
                             && now.period().isOpen()
@@ -139,10 +147,12 @@ public final class Tally implements Serializable {
         unchanged += other.unchanged;
         overwritten += other.overwritten;
         erased.addAll(other.erased);
+        spared.addAll(other.spared);
         differing += other.differing;
         listed += other.listed;
         relisted += other.relisted;
         edited += other.edited;
+        touched += other.touched;
         dropped += other.dropped;
         reopened += other.reopened;
         changedDeletes |= other.changedDeletes;
@@ -187,6 +197,11 @@ public final class Tally implements Serializable {
         return erased.contains(key);
     }
 
+    /** The keys that an {@link EraseRule} left, though they are other spellings of those that it was given. */
+    public Set<Row> spared() {
+        return Collections.unmodifiableSet(spared);
+    }
+
     /** Keys in the new input. */
     public long listed() {
         return listed;
@@ -199,6 +214,11 @@ public final class Tally implements Serializable {
 
     public long edited() {
         return edited;
+    }
+
+    /** Stored rows that are dropped or altered. */
+    public long touched() {
+        return touched;
     }
 
     public long dropped() {

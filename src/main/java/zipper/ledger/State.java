@@ -38,6 +38,8 @@ public record State(
         DROPPED,
         /** The times that have no load on purpose: they were reverted, or passed over with {@code --force}. */
         SKIPPED,
+        /** The names in {@code exclude} that an input has had, a line each. */
+        EXCLUDED,
         /** The file of the remembered deletes. */
         DELETES;
 

@@ -69,6 +69,11 @@ public record LocalEngine(Settings settings, Host host) implements Engine {
         return LocalStore.of(settings.table(), host).owns(file);
     }
 
+    /** Makes a file that shows the table's rows no more readable than the table. */
+    public void limitAccess(Path file) throws IOException {
+        LocalStore.of(settings.table(), host).limitAccess(file);
+    }
+
     /** Whether a load of some date would read a file of this name. */
     public boolean wouldRead(Path file) {
         InputSettings input = settings.input();

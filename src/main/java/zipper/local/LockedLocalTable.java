@@ -1,12 +1,19 @@
 package zipper.local;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
@@ -34,6 +41,7 @@ import zipper.local.feed.InputDates;
 import zipper.local.feed.InputFiles;
 import zipper.local.input.Feeds;
 import zipper.local.input.InputRows;
+import zipper.local.input.RejectsFile;
 import zipper.local.parts.Rewrite;
 import zipper.local.parts.TableText;
 import zipper.local.store.KeysFile;
@@ -115,7 +123,7 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
             throw failure;
         }
         Log.detail("read the input for " + Ticks.text(time));
-        Input.SetAside setAside = rows.rejects().summary(store.staging().writes() ? rejects : null);
+        Input.SetAside setAside = rows.rejects().summary(store.staging().writes() ? rejects : null, store.wholeFiles());
         return new Input(
                 rows.layout(),
                 () -> rows.rows().size() + setAside.count() + rows.erased(),
@@ -170,13 +178,20 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
                 try (KeyPass pass = new KeyPass(byKey, change, store.scratch())) {
                     holding = pass.plan(text(), store);
                     if (change.total.edited() == 0 && rewrite.addedColumns() == 0) {
-                        return new Staged(contents(), input.layout(), change.total, holding, change.newKeys());
+                        return new Staged(
+                                contents(),
+                                input.layout(),
+                                change.total,
+                                Staged.Applied.NOTHING,
+                                holding,
+                                change.newKeys());
                     }
                     pass.write();
                 }
             }
             staged = rewrite.finish();
-            return new Staged(staged.contents(), input.layout(), change.total, holding, change.newKeys());
+            return new Staged(
+                    staged.contents(), input.layout(), change.total, rewrite.applied(), holding, change.newKeys());
         }
     }
 
@@ -239,6 +254,22 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
                             }));
         }
         return found.get();
+    }
+
+    @Override
+    public List<String> eraseFromRejects(ErasedKeys erased, Collection<String> recorded) throws IOException {
+        Set<Path> files = recorded.stream().map(Path::of).collect(Collectors.toCollection(TreeSet::new));
+        DatePattern pattern = settings.input().rejects();
+        files.addAll(pattern == null ? List.of() : InputDates.filesOf(pattern));
+        List<String> left = new ArrayList<>();
+        for (Path file : files) {
+            try {
+                new RejectsFile(settings, erased).erase(file, store.wholeFiles());
+            } catch (IOException | UncheckedIOException outOfReach) {
+                left.add(file.toString());
+            }
+        }
+        return left;
     }
 
     @Override

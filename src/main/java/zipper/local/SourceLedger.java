@@ -24,6 +24,7 @@ import zipper.engine.Host;
 import zipper.engine.LedgerCheck;
 import zipper.engine.LedgerDamage;
 import zipper.history.Load;
+import zipper.ledger.Contents;
 import zipper.ledger.Ledger;
 import zipper.ledger.State;
 import zipper.local.input.InputRows;
@@ -102,12 +103,8 @@ final class SourceLedger implements Closeable {
     private @Nullable State open() throws IOException {
         try {
             // Opening the table is what reads its ledger.
-            List<PartFile> files = store.open();
-            try {
-                matches = store.ledger().current().contents().matches(PartFile.contents(files));
-            } finally {
-                requireNonNullElse(files, List.<PartFile>of()).forEach(IOUtils::closeQuietly);
-            }
+            Contents found = contents();
+            matches = store.ledger().current().contents().matches(found);
         } catch (Failure warnedOfLater) {
             unreadable = warnedOfLater;
         }
@@ -159,6 +156,9 @@ final class SourceLedger implements Closeable {
         } catch (Failure damage) {
             obstacle = "has a ledger that cannot be used (" + damage.lines().get(0) + ")";
         }
+        if (!hasLedger && Files.isRegularFile(source)) {
+            Stream.ofNullable(store.orphanedLedger(this::contents)).forEach(rules.doubts()::add);
+        }
         Ledger.Lasting lasting = store.ledger().lasting();
         String deletes = store.ledger().current().note(State.Note.DELETES);
         if (obstacle != null) {
@@ -190,6 +190,15 @@ final class SourceLedger implements Closeable {
             }
         }
         return store.ledger();
+    }
+
+    private Contents contents() throws IOException {
+        List<PartFile> files = store.open();
+        try {
+            return PartFile.contents(files);
+        } finally {
+            requireNonNullElse(files, List.<PartFile>of()).forEach(IOUtils::closeQuietly);
+        }
     }
 
     /** By their new names. */

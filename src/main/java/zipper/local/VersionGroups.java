@@ -9,6 +9,7 @@ import zipper.history.Row;
 import zipper.history.Version;
 import zipper.local.parts.TableRow;
 import zipper.rows.Inspector;
+import zipper.rows.KeyMemory;
 import zipper.rows.Layout;
 import zipper.spill.Entries;
 import zipper.spill.Entry;
@@ -56,6 +57,7 @@ final class VersionGroups implements Closeable {
 
     Group read(Entry entry) {
         Group group = new Group(new ArrayList<>(2), new ArrayList<>(0));
+        KeyMemory memory = new KeyMemory();
         do {
             Bytes bytes = entry.bytes();
             int at = entry.payload();
@@ -68,11 +70,7 @@ final class VersionGroups implements Closeable {
                 Period period = new Period(bytes.longAt(at), bytes.longAt(at + 8));
                 Row values = new Row(bytes.unpack(at + 16, columns));
                 group.versions.add(new Version(
-                        group.versions.size() < 2
-                                ? values
-                                : values.sharing(group.versions
-                                        .get(group.versions.size() - 1)
-                                        .values()),
+                        group.versions.size() < 2 ? values : memory.hold(values, layout),
                         period,
                         Math.max(number, ~number),
                         number < 0,

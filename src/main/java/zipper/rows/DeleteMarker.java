@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
+import zipper.settings.Dates;
 import zipper.settings.Settings;
 import zipper.settings.ValueType;
 
@@ -47,8 +48,8 @@ final class DeleteMarker implements Serializable {
     }
 
     private boolean hasAnyValue(String marker) {
-        if (NoValue.isWord(marker)
-                || NoValue.isZeroDate(marker)
+        if (Spelling.mayStandForNull(marker)
+                || Dates.isZero(marker)
                 || END_OF_TIME.matcher(marker).matches()) {
             throw Failure.ambiguous(
                     column + " (delete-when) is " + Wording.quoted(marker)

@@ -2,15 +2,19 @@ package zipper.rows;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Mode;
 import zipper.settings.Format;
+import zipper.settings.Query;
 import zipper.settings.RuleSettings;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
@@ -26,6 +30,9 @@ public final class InputRules {
     private final Purpose purpose;
     private final Mode mode;
     private final Doubts doubts;
+
+    /** The names in {@code exclude} that some input has had, and so are not misspelt. */
+    private final Set<String> confirmedExclusions = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     /** Empty unless the source is a table that zipper keeps. */
     private final List<String> storedColumns;
 
@@ -85,6 +92,11 @@ public final class InputRules {
 
     public Purpose purpose() {
         return purpose;
+    }
+
+    /** Add those of earlier loads to it. Reading adds those that this input has. */
+    public Set<String> confirmedExclusions() {
+        return confirmedExclusions;
     }
 
     public Mode mode() {
@@ -160,6 +172,7 @@ public final class InputRules {
                 || settings.table().format() == Format.HIVE) {
             return layout;
         }
+        rules.exclude().forEach(name -> checkNotMistyped(name, renamed(header), added));
         return new Layout(
                 settings.table(),
                 Stream.concat(layout.columns().stream(), storable(added).stream())
@@ -212,9 +225,29 @@ public final class InputRules {
                 > Layout.MOST_COLUMNS) {
             throw Layout.tooManyColumns();
         }
+        Query query = settings.input().query();
+        for (int i = 0; i < names.size() && query != null; i++) {
+            if (query.sql().isShownBy(names.get(i))) {
+                throw Failure.usage(
+                        "column " + (i + 1)
+                                + " is named after its expression, which has the value of a variable in it.",
+                        "Give it a name of its own with AS.");
+            }
+        }
         Names present = new Names(names);
         for (String key : settings.table().key()) {
             if (!present.has(key)) {
+                List<String> qualified = names.stream()
+                        .filter(name -> name.matches("\\w+\\.\\w+"))
+                        .map(name -> name + "=" + name.substring(name.indexOf('.') + 1))
+                        .toList();
+                if (qualified.stream()
+                        .anyMatch(pair -> StringUtils.substringAfter(pair, '=').equalsIgnoreCase(key))) {
+                    throw new Failure(
+                            missingKey,
+                            "the input does not show the key column " + key + ", since its names start with a table's.",
+                            "Set rename = " + Wording.array(qualified) + ".");
+                }
                 String syntax = settings.spark() != null
                         ? ""
                         : " If they look wrong, set input-delimiter, input-encoding or input-columns.";
@@ -266,10 +299,15 @@ public final class InputRules {
         Stream.ofNullable(settings.table().startsAt())
                 .forEach(name -> input.require(Setting.STARTS_AT, name, "the input"));
         if (purpose == Purpose.SOURCE) {
-            rules.exclude().forEach(name -> checkNotMistyped(name, header));
+            rules.exclude().forEach(name -> checkNotMistyped(name, header, header));
             return;
         }
-        rules.exclude().forEach(name -> input.require(Setting.EXCLUDE, name, "the input"));
+        for (String name : rules.exclude()) {
+            if (!confirmedExclusions.contains(name)) {
+                input.require(Setting.EXCLUDE, name, "the input");
+                confirmedExclusions.add(name);
+            }
+        }
         rules.latestBy().forEach(name -> input.require(Setting.LATEST_BY, name, "the input"));
         String marker = rules.deleteColumn();
         // A snapshot of a table that a change feed also fills has no column for deletes.
@@ -280,9 +318,9 @@ public final class InputRules {
         }
     }
 
-    /** A source need not have an excluded column, but a mistyped name would store what must never be stored. */
-    private void checkNotMistyped(String excluded, List<String> header) {
-        for (String column : new Names(header).has(excluded) ? List.<String>of() : header) {
+    /** Where an excluded column may be absent, one with nearly its name may be what must never be stored. */
+    private void checkNotMistyped(String excluded, List<String> header, List<String> added) {
+        for (String column : new Names(header).has(excluded) ? List.<String>of() : added) {
             if (!unstored.has(column) && Wording.edits(excluded, column) <= 2) {
                 doubts.add(
                         Guard.MISTYPED_EXCLUDE,

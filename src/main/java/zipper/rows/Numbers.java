@@ -18,8 +18,9 @@ public final class Numbers {
 
     private Numbers() {}
 
-    /** Null if it is none. The mark that is not the decimal one may group thousands. */
-    static @Nullable BigDecimal parse(String text, char mark) {
+    /** Null if it is none. The mark that is not the decimal one may group thousands, and SAP puts the minus last. */
+    static @Nullable BigDecimal parse(String written, char mark) {
+        String text = written.endsWith("-") ? "-" + written.substring(0, written.length() - 1) : written;
         String pointed = mark == '.'
                 ? text
                 : text.indexOf('_') >= 0

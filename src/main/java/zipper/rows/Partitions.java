@@ -4,10 +4,11 @@ import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import zipper.settings.TableSettings;
 
 /** The names of Hive partitions, as in {@code dt=2015-08-20}. A value is an end as the table writes it, or empty for NULL. */
 public final class Partitions {
-    public static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+    public static final String NULL = TableSettings.NULL_PARTITION;
     private static final String ESCAPED = "\"#%'*/:=?\\\177{[]^";
 
     private Partitions() {}

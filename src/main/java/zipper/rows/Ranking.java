@@ -81,7 +81,7 @@ public final class Ranking implements LoadRule.Staleness {
     /** Why a value has no sure place beside the other, to end a sentence; null if it has one. */
     @Nullable
     String doubtAbout(@Nullable String value, boolean deletes, @Nullable String other) {
-        if (value == null || value.isBlank() || NoValue.isZeroDate(value.strip())) {
+        if (value == null || value.isBlank() || Dates.isZero(value.strip())) {
             return deletes ? "is empty on a row that deletes" : null;
         }
         String is = "is " + Wording.quoted(value);
@@ -95,7 +95,7 @@ public final class Ranking implements LoadRule.Staleness {
             return is + ", a date that is not year-first";
         }
         String text = value.strip();
-        if (!rival.isEmpty() && NoValue.isWord(text)) {
+        if (!rival.isEmpty() && Spelling.mayStandForNull(text)) {
             return is + ", which may stand for NULL";
         }
         if (IntStream.of(readings(text, rival)).distinct().count() > 1) {

@@ -1,6 +1,7 @@
 package zipper.rows;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -157,10 +158,11 @@ public final class Respelling {
         BigDecimal whole = Numbers.parse(old, '.');
         BigDecimal shown = zeroed || hasExponent(now) ? Numbers.parse(now.replace(',', '.'), '.') : null;
         if (whole == null || shown == null) {
-    return false;
-}
-int scale = zeroed ? DIGITS_KEPT - digits.length() : shown.scale();
-return Stream.of(RoundingMode.DOWN, RoundingMode.HALF_UP).anyMatch(mode -> areEqual(whole.setScale(scale, mode), shown));
+            return false;
+        }
+        int scale = zeroed ? DIGITS_KEPT - digits.length() : shown.scale();
+        return Stream.of(RoundingMode.DOWN, RoundingMode.HALF_UP)
+                .anyMatch(mode -> areEqual(whole.setScale(scale, mode), shown));
     }
 
     /** Two dates that end in their years are read in one order, unless neither leaves a choice. */

@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
@@ -27,6 +28,10 @@ public final class Spelling implements Comparison.Spelling {
     private static final long serialVersionUID = 1;
 
     private static final int LONG_DIGITS = 19;
+    private static final Set<String> NULL_WORDS = Set.of("null", "(null)", "\\n", "none", "nil", "nan", "nat", "n/a");
+
+    /** An exponent shows that a number was a double, and beyond this those skip whole numbers. */
+    private static final int EXACT_BITS = 53;
 
     private final Dates dates;
     private final Zone zone;
@@ -74,7 +79,10 @@ public final class Spelling implements Comparison.Spelling {
         }
         BigDecimal number = Numbers.parse(text, mark);
         // A spreadsheet gives a long id an exponent, and drops its last digits.
-        if (number == null || (type.scale() == 0 && (text.contains("e") || text.contains("E")))) {
+        if (number == null
+                || (type.scale() == 0
+                        && (text.contains("e") || text.contains("E"))
+                        && (number.scale() < 0 || number.toBigInteger().bitLength() > EXACT_BITS))) {
             return null;
         }
         number = number.stripTrailingZeros();
@@ -102,6 +110,10 @@ public final class Spelling implements Comparison.Spelling {
         return digits.matches("\\p{XDigit}{32}")
                 ? digits.replaceFirst("(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-")
                 : null;
+    }
+
+    static boolean mayStandForNull(String text) {
+        return NULL_WORDS.contains(text.toLowerCase(Locale.ROOT));
     }
 
     static @Nullable String truth(String text) {

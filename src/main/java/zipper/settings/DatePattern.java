@@ -79,9 +79,13 @@ public final class DatePattern implements Serializable {
     }
 
     static DatePattern from(RawSettings given, Setting setting, TableSettings table) {
+        return from(given, setting, given.text(setting), table);
+    }
+
+    static DatePattern from(RawSettings given, Setting setting, String text, TableSettings table) {
         DatePattern pattern = null;
         try {
-            pattern = new DatePattern(given.text(setting), given.folder(setting).toString());
+            pattern = new DatePattern(text, given.folder(setting).toString());
         } catch (IllegalArgumentException | DateTimeException noPattern) {
             Log.detail(String.valueOf(noPattern.getMessage()));
         }

@@ -114,6 +114,12 @@ public final class Dates implements Serializable {
         if (moment != null) {
             return moment;
         }
+        if (otherwise != Failure.Kind.USAGE && isZero(text.strip())) {
+            throw new Failure(
+                    otherwise,
+                    Wording.quoted(text) + " is a zero date, which is no day of the calendar.",
+                    "If it stands for NULL, set input-null to it, or turn it into NULL in input-query.");
+        }
         String cause = formatter != null
                 ? "is not year-first, and does not fit input-date-format " + pattern
                 : YEAR_FIRST.matcher(text.strip()).matches()
@@ -192,7 +198,7 @@ public final class Dates implements Serializable {
             return new Moment(day, null, null, text, text);
         }
         String half = Objects.toString(clock.group(1), Objects.toString(clock.group(6), ""));
-        int hour = half.isEmpty() ? number(clock, 2) : number(clock, 2) % 12 + (half.matches("(?i)PM|下午") ? 12 : 0);
+        int hour = half.isEmpty() ? number(clock, 2) : hourOfDay(number(clock, 2), half.matches("(?i)PM|下午"));
         int nanos = Integer.parseInt((Objects.toString(clock.group(5), "") + "000000000").substring(0, 9));
         int sign = String.valueOf(clock.group(8)).startsWith("-") ? -1 : 1;
         try {
@@ -210,8 +216,18 @@ public final class Dates implements Serializable {
         }
     }
 
+    /** Some write 13:00 PM, which can mean only one thing. Negative for an hour that this half of the day has not. */
+    private static int hourOfDay(int written, boolean afternoon) {
+        return written <= 12 ? written % 12 + (afternoon ? 12 : 0) : afternoon ? written : -1;
+    }
+
     private static int number(Matcher text, int group) {
         return text.group(group) == null ? 0 : Integer.parseInt(text.group(group));
+    }
+
+    /** Whether it is what MySQL and SAP write for no date. */
+    public static boolean isZero(String text) {
+        return text.startsWith("00") && text.matches("(0000[-/.]?00[-/.]?00|00[-/.]00[-/.]0000)([ T][0:.+Z]*)?");
     }
 
     /** Whether the text looks like a date that starts with its day or month. */

@@ -42,7 +42,7 @@ public record InputSettings(
         @Nullable Long expectedRows,
         Limit maxRejects,
         @Nullable DatePattern rejects,
-        DatePattern where)
+        SqlText where)
         implements Serializable {
     static InputSettings from(RawSettings given, TableSettings table) {
         Map<String, String> renames = new LinkedHashMap<>();
@@ -82,7 +82,7 @@ public record InputSettings(
                 expected == null ? null : Long.valueOf(expected),
                 maxRejects,
                 fileOfEachDay(given, Setting.REJECTS, table),
-                DatePattern.from(given, Setting.INPUT_WHERE, table));
+                SqlText.from(given, Setting.INPUT_WHERE, table));
     }
 
     private static @Nullable DatePattern fileOfEachDay(RawSettings given, Setting setting, TableSettings table) {
@@ -146,7 +146,8 @@ public record InputSettings(
 
     /** The times that {date} tells apart in a period, for an input that has no files to show them. */
     public Stream<Long> timesIn(Period period) {
-        List<DatePattern> selections = List.of(requiredSource(), where, query == null ? where : query.pattern());
+        List<DatePattern> selections =
+                List.of(requiredSource(), where.pattern(), query == null ? where.pattern() : query.pattern());
         if (period.from() == Period.DAWN
                 || period.isOpen()
                 || selections.stream().noneMatch(DatePattern::hasDate)) {

@@ -4,11 +4,10 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The one {@code SELECT} that {@code input-query} holds. */
-public record Query(DatePattern pattern, boolean hasBackslashEscapes) implements Serializable {
+public record Query(SqlText sql) implements Serializable {
     private static final String DATE = "\uE000";
 
     /** Null if none is set. */
@@ -16,10 +15,8 @@ public record Query(DatePattern pattern, boolean hasBackslashEscapes) implements
         if (given.optional(Setting.INPUT_QUERY) == null) {
             return null;
         }
-        Query query = new Query(
-                DatePattern.from(given, Setting.INPUT_QUERY, table),
-                Settings.isSpark(given) || Database.isMySql(given.text(Setting.INPUT)));
-        String code = query.quotesAndComments().matcher(query.select(0)).replaceAll(" ");
+        Query query = new Query(SqlText.from(given, Setting.INPUT_QUERY, table));
+        String code = query.sql.quotesAndComments().matcher(query.select(0)).replaceAll(" ");
         int depth = 0;
         for (int i = 0; i < code.length() && depth >= 0; i++) {
             depth += code.charAt(i) == '(' ? 1 : code.charAt(i) == ')' ? -1 : 0;
@@ -35,40 +32,36 @@ public record Query(DatePattern pattern, boolean hasBackslashEscapes) implements
         return query;
     }
 
-    private Pattern quotesAndComments() {
-        // MySQL runs a comment that starts with an exclamation mark.
-        return Pattern.compile("(?s)`[^`]*+`|--[^\n]*+|/\\*(?!M?!).*?\\*/|"
-                + (hasBackslashEscapes
-                        ? "#[^\n]*+|'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\""
-                        : "\\b[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\"|(\\$\\w*\\$).*?\\1"));
+    public DatePattern pattern() {
+        return sql.pattern();
     }
 
     /** With the load's time filled in, and no semicolon at its end. A date that stands alone gets quotes, or it would be a subtraction. */
     public String select(long time) {
         List<String> dates = new ArrayList<>();
-        String marked = DatePattern.PLACEHOLDER.matcher(pattern.text()).replaceAll(found -> {
+        String marked = DatePattern.PLACEHOLDER.matcher(pattern().text()).replaceAll(found -> {
             dates.add(new DatePattern(found.group(), "")
                     .fill(time)
                     .replace("'", "''")
-                    .replace("\\", hasBackslashEscapes ? "\\\\" : "\\"));
+                    .replace("\\", sql.hasBackslashEscapes() ? "\\\\" : "\\"));
             return DATE;
         });
-        String code = quotesAndComments()
+        String code = sql.quotesAndComments()
                 .matcher(marked)
                 .replaceAll(found -> " ".repeat(found.group().length()));
-        StringBuilder sql = new StringBuilder();
+        StringBuilder dated = new StringBuilder();
         Iterator<String> next = dates.iterator();
         for (int i = 0, end = code.stripTrailing().endsWith(";") ? code.lastIndexOf(';') : code.length();
                 i < end;
                 i++) {
             if (!marked.startsWith(DATE, i) || !next.hasNext()) {
-                sql.append(marked.charAt(i));
+                dated.append(marked.charAt(i));
             } else {
                 boolean alone =
                         code.startsWith(DATE, i) && !(i > 0 && Character.isUnicodeIdentifierPart(code.charAt(i - 1)));
-                sql.append(alone ? "'" + next.next() + "'" : next.next());
+                dated.append(alone ? "'" + next.next() + "'" : next.next());
             }
         }
-        return sql.toString();
+        return sql.withTexts(dated.toString());
     }
 }

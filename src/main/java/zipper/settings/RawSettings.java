@@ -1,5 +1,6 @@
 package zipper.settings;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ public final class RawSettings {
     /** {@code origin} is a flag, or a file and line. A relative path starts from {@code folder}. */
     private record Value(List<String> texts, String origin, Path folder, boolean inherited) {}
 
-    private static final String VARIABLE = "\\{env:([^{}]*)}";
+    static final String VARIABLE = "\\{env:([^{}]*)}";
 
     private final Map<Setting, Value> values = new EnumMap<>(Setting.class);
 
@@ -61,6 +62,11 @@ public final class RawSettings {
     List<String> written(Setting setting) {
         Value value = values.get(setting);
         return value == null || value.inherited() ? null : value.texts();
+    }
+
+    /** With its variables as they were written, also if it is inherited. */
+    String unfilled(Setting setting) {
+        return requireNonNull(values.get(setting)).texts().get(0);
     }
 
     /** With its variables filled in; null if it was not given. */

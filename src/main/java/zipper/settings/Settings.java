@@ -1,14 +1,17 @@
 package zipper.settings;
 
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Mode;
+import zipper.history.Unchanged;
 
 /** Everything that the user set, checked. {@code spark} is null on the local engine. */
 public record Settings(
@@ -62,6 +65,14 @@ public record Settings(
         return new Settings(table, InputSettings.from(given, table), rules, allowed(given), spark);
     }
 
+    /** For an answer that is about no one table. */
+    public static Settings defaults() {
+        RawSettings given = new RawSettings(Map.of(), setting -> false);
+        Stream.of(Setting.TABLE, Setting.KEY)
+                .forEach(required -> given.put(required, List.of("none"), "", Path.of(""), false));
+        return from(given);
+    }
+
     private static Set<Guard> allowed(RawSettings given) {
         Set<Guard> allowed = new HashSet<>();
         for (String name : given.list(Setting.ALLOW)) {
@@ -82,6 +93,11 @@ public record Settings(
             throw given.invalid(
                     Setting.MODE,
                     "With starts-at a missing key has no time at which it went. Load a full extract as an increment.");
+        }
+        if (given.has(Setting.UNCHANGED) && rules.unchanged() == Unchanged.SKIP) {
+            throw given.invalid(
+                    Setting.UNCHANGED,
+                    "With starts-at every event is a version, even an equal one. Remove this setting.");
         }
         if (!rules.untracked().isEmpty() || !rules.overwrite().isEmpty()) {
             throw given.invalid(
@@ -161,9 +177,9 @@ public record Settings(
                 ? Database.name(name)
                 : spark != null
                         ? name
-                                + (input.where().text().isEmpty()
+                                + (input.where().isEmpty()
                                         ? ""
-                                        : " where " + input.where().fill(time))
+                                        : " where " + input.where().shown(time))
                         : name.equals("-")
                                 ? name
                                 : input.source()

@@ -49,6 +49,9 @@ public record TableSettings(
         Zone zone)
         implements Serializable {
 
+    /** Hive's name for the partition whose value is NULL. */
+    public static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
     /** What the ledger records as {@code table-null} for a table that quotes empty values. */
     public static final String BARE_NULL = "\"\"";
 
@@ -66,6 +69,11 @@ public record TableSettings(
             throw given.invalid(
                     Setting.TABLE,
                     "Pass --table and --key, run where zipper.toml is, or name that file with -c. `zipper init` writes one.");
+        }
+        if (name.matches("(?is)[\\s\"']*(jdbc:|[a-z][\\w+]+://).*")) {
+            throw given.invalid(
+                    Setting.TABLE,
+                    "That is a URL, and table names a file, a folder or a table on Spark. To read a database, put its URL in input.");
         }
         if (given.list(Setting.KEY).isEmpty()) {
             throw given.invalid(Setting.KEY, "Name the columns that identify a row, as in --key orderid.");
@@ -188,6 +196,10 @@ public record TableSettings(
             throw given.invalid(
                     Setting.STARTS_AT, "Name a column of the input that is no key, and that zipper does not fill.");
         }
+        if (partitionColumn != null && openEnd.equals(NULL_PARTITION)) {
+            throw given.invalid(
+                    Setting.OPEN_END, "That is Hive's name for the partition of NULL. For a NULL end, use \"\".");
+        }
         if (partitionIsEnd() && !grain().isDay()) {
             throw given.invalid(
                     Setting.PARTITION_COLUMN,
@@ -303,6 +315,18 @@ public record TableSettings(
 
     private static String lower(String text) {
         return text.toLowerCase(Locale.ROOT);
+    }
+
+    /** Throws if a new table's name promises a format that it would not have, unless {@code table-format} says so. */
+    public void checkName(RawSettings given) {
+        if (!given.has(Setting.TABLE_FORMAT)
+                && !Settings.isSpark(given)
+                && name.matches(
+                        "(?is).*\\.(parquet|orc|avro|xlsx?|ods|jsonl?|ndjson|duckdb|db|sqlite3?|gz|bz2|xz|zst|zip|snappy|lz4|deflate)")) {
+            throw given.invalid(
+                    Setting.TABLE,
+                    "A table is plain text, and this name promises another format. Name it .csv, or set table-format if you mean it. `zipper asof --output` writes Parquet and JSON.");
+        }
     }
 
     /** Throws if a new table's statuses would not read back as they are written. */

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.RowFactory;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
             String now)
             implements Serializable {}
 
-    /** The tally, the partitions that change, and what the input must be refused for. */
+    /** The tally, the partitions that change, what the input may be refused for, and how many stored rows were replaced. */
     record Totals(
             Tally tally,
             Set<String> partitions,
@@ -61,7 +62,8 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
             Examples unfit,
             DuplicateResolver.Unresolved clashes,
             Doubts doubts,
-            NewKeys newKeys)
+            NewKeys newKeys,
+            AtomicLong touched)
             implements Serializable {
         Totals(Task task) {
             this(
@@ -71,7 +73,8 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
                     new Examples(),
                     new DuplicateResolver.Unresolved(),
                     new Doubts(),
-                    new NewKeys(task.settings(), task.columns().layout()));
+                    new NewKeys(task.settings(), task.columns().layout()),
+                    new AtomicLong());
         }
 
         static Totals accept(List<Totals> parts, Task task) {
@@ -83,6 +86,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
                 all.unfit.addAll(part.unfit);
                 all.clashes.addAll(part.clashes);
                 all.doubts.addAll(part.doubts);
+                all.touched.addAndGet(part.touched.get());
                 all.newKeys.addAll(part.newKeys);
             }
             all.unfit.refuseAny(
@@ -228,6 +232,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
         for (int i = removed.nextClearBit(0); i < stored.size(); i = removed.nextClearBit(i + 1)) {
             rows.add(new Object[] {stored.get(i).getAs("values"), stored.get(i).getAs("bookkeeping")});
         }
+        totals.touched().addAndGet(removed.cardinality());
         typed.clear();
         versions.clear();
         stored.clear();

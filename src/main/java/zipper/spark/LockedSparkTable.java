@@ -1,6 +1,5 @@
 package zipper.spark;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
@@ -30,8 +29,6 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
-import zipper.diagnostics.Failure;
-import zipper.diagnostics.Wording;
 import zipper.engine.Answer;
 import zipper.engine.Arrival;
 import zipper.engine.Input;
@@ -232,14 +229,35 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                 .toList());
         Dataset<Row> edited = grouping.results().select(columns.columns(col("values"), col("bookkeeping")));
         Dataset<Row> next = rows.where(not(concerned)).union(edited);
+        List<Part> replaced = contents.parts().stream()
+                .filter(part -> changing.contains(Partitions.value(part.name())))
+                .toList();
+        List<Part> written = changing.isEmpty() ? List.of() : write(next, changing, replaced);
+        long growth = rowsOf(written) - rowsOf(replaced);
+        if (growth != totals.tally().rowGrowth()) {
+            // A damaged file is the likeliest cause, and this names it.
+            requireRecordedRows(replaced);
+        }
+        staged = next;
+        Stream<Part> kept = contents.without(Contents.of(replaced)).stream();
         return new Staged(
                 changing.isEmpty()
                         ? contents
-                        : write(next, changing, totals.tally().rowGrowth()),
+                        : Contents.of(Stream.concat(kept, written.stream())
+                                .sorted(Comparator.comparing(Part::name))
+                                .toList()),
                 layout(),
                 totals.tally(),
+                new Staged.Applied(
+                        totals.touched().get(),
+                        growth,
+                        replaced.stream().map(Part::name).collect(Collectors.toSet())),
                 holding,
                 totals.newKeys());
+    }
+
+    private static long rowsOf(List<Part> parts) {
+        return parts.stream().mapToLong(Part::rows).sum();
     }
 
     private void requireRecordedRows(List<Part> parts) {
@@ -253,11 +271,8 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
         }
     }
 
-    /** Writes those partitions of the next table, and reads them back to prove that no row was lost. */
-    private Contents write(Dataset<Row> next, Set<String> changing, long growth) throws IOException {
-        Map<Boolean, List<Part>> parts = contents.parts().stream()
-                .collect(Collectors.partitioningBy(part -> changing.contains(Partitions.value(part.name()))));
-        List<Part> replaced = requireNonNull(parts.get(true));
+    /** Writes those partitions of the next table, and reads them back to count their rows. */
+    private List<Part> write(Dataset<Row> next, Set<String> changing, List<Part> replaced) throws IOException {
         String generation = Generations.newName(ledger().serial() + 1);
         // Or else each night would leave the table in more files than the last.
         long files = 2
@@ -271,21 +286,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                         columns.stored(changed).coalesce((int) files),
                         store.begin(generation),
                         twin -> columns.count(columns.opened(twin)));
-        long due = replaced.stream().mapToLong(Part::rows).sum() + growth;
-        long found = written.values().stream().mapToLong(Long::longValue).sum();
-        if (found != due || !changing.containsAll(written.keySet())) {
-            requireRecordedRows(replaced);
-            throw Failure.unsound(
-                    "Spark wrote " + Wording.count(found, "row") + " of " + table.name() + " where " + due
-                            + " were due, so nothing is published.",
-                    "Run `zipper verify`, and look for damaged files.");
-        }
-        staged = next;
-        return Contents.of(Stream.concat(
-                        requireNonNull(parts.get(false)).stream(),
-                        store.generations().parts(generation, written).stream())
-                .sorted(Comparator.comparing(Part::name))
-                .toList());
+        return store.generations().parts(generation, written);
     }
 
     @Override

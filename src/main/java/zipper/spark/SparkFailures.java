@@ -57,7 +57,7 @@ public final class SparkFailures {
 
     /** Whether SQL that the settings give may be the cause. */
     static boolean isOfSql(Throwable thrown, InputSettings input) {
-        return (input.query() != null || !input.where().text().isEmpty())
+        return (input.query() != null || !input.where().isEmpty())
                 && ExceptionUtils.throwableOfType(thrown, Failure.class) == null
                 && EXPRESSION.matcher(cause(thrown)).find()
                 && !isDamage(thrown)

@@ -97,7 +97,7 @@ final class SparkInput {
         return settings.input().query() != null
                 && settings.input().query().pattern().hasDate()
                 && !settings.input().requiredSource().hasDate()
-                && !settings.input().where().hasDate();
+                && !settings.input().where().pattern().hasDate();
     }
 
     /** The condition may name other columns too. With those NULL, it is false where the partition alone rules it out. */
@@ -115,9 +115,10 @@ final class SparkInput {
 
     /** They go by the table's name, as its columns may be written with it. An alias can have no database. */
     private @Nullable Dataset<Row> partitionsWhere(String test, boolean withOtherColumns) {
+        String qualifier = "(?i)([\\w`]+\\.)+(?=`?" + Pattern.quote(table.bareName()) + "`?\\.)";
         return filtered(
                 partitions(withOtherColumns).alias(table.bareName()),
-                test.replaceAll("(?i)([\\w`]+\\.)+(?=`?" + Pattern.quote(table.bareName()) + "`?\\.)", ""));
+                test.replaceAll("(?s)('(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\")|" + qualifier, "$1"));
     }
 
     /** One row a partition. */

@@ -32,9 +32,4 @@ public record Scratch(List<Path> folders, int memory) {
                         StandardOpenOption.DELETE_ON_CLOSE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
-
-    /** A folder that only this user can enter, for a library that needs its files to have names. The caller deletes it. */
-    public static Path temporaryFolder() throws IOException {
-        return Files.createTempDirectory("zipper-");
-    }
 }

@@ -50,7 +50,7 @@ class NightlyTest extends FolderCase {
         assertThat(folder.merge(1, "id,v,\"w\"\"\"\n1,a,x\n2,b,x\n", "--quiet")).isEmpty();
         assertThat(folder.merge(2, "\"w\"\"\",V, id \r\n\"x\",a,1\r\ny,c,2\r\nx,d,3\r\n", "--json"))
                 .startsWith(
-                        "{\"action\":\"merge\",\"date\":\"2020-01-02\",\"added\":1,\"changed\":1,\"deleted\":0,\"unchanged\":1,\"overwritten\":0,\"columns\":{\"v\":1,\"w\\\"\":1},\"open\":3,\"rows\":4,\"rejected\":0,\"table\":\"t.csv\",\"seconds\":");
+                        "{\"action\":\"merge\",\"date\":\"2020-01-02\",\"added\":1,\"changed\":1,\"deleted\":0,\"unchanged\":1,\"overwritten\":0,\"columns\":{\"v\":1,\"w\\\"\":1},\"open\":3,\"rows\":4,\"rejected\":0,\"erased\":0,\"table\":\"t.csv\",\"seconds\":");
     }
 
     @Test

@@ -27,6 +27,7 @@ import zipper.diagnostics.Wording;
 import zipper.engine.Access;
 import zipper.engine.Answer;
 import zipper.engine.Committer;
+import zipper.engine.Drafts;
 import zipper.engine.Engine;
 import zipper.engine.LedgerCheck;
 import zipper.engine.LoadCommands;
@@ -38,6 +39,7 @@ import zipper.engine.Table;
 import zipper.engine.TableCommands;
 import zipper.local.EmptyValues;
 import zipper.local.LocalEngine;
+import zipper.local.store.WholeFile;
 import zipper.settings.RawSettings;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
@@ -119,10 +121,18 @@ public final class Invocation {
 
     /** If there is no table yet, the first input decides whether it keeps NULL and empty apart. */
     void startWith(Predicate<EmptyValues> knowsBoth) throws IOException {
-        settings();
-        if (leavesNullOpen() && !engine().hasTable() && knowsBoth.test(emptyValues())) {
+        if (isNewFile(settings()) && leavesNullOpen() && knowsBoth.test(emptyValues())) {
             quoteEmptyValues();
         }
+    }
+
+    /** Whether the table is local, and not there yet. Throws if it could not start under its name. */
+    boolean isNewFile(Settings chosen) throws IOException {
+        boolean isNew = chosen.spark() == null && !localEngine(chosen).hasTable();
+        if (isNew) {
+            chosen.table().checkName(given());
+        }
+        return isNew;
     }
 
     private boolean leavesNullOpen() {
@@ -207,6 +217,11 @@ public final class Invocation {
         report.fields().addProperty("table", requireNonNull(settings).table().label());
         report.fields().addProperty("seconds", BigDecimal.valueOf((System.nanoTime() - lastReport) / 1_000_000, 3));
         lastReport = System.nanoTime();
+        // A source may have an erased key for good, and cron would mail this every night.
+        if (report.erased() > 0 && !flags.get(Flags.QUIET)) {
+            Log.warn("the input has " + Wording.count(report.erased(), "row")
+                    + " of erased keys, which the load leaves out. `zipper erase --lift` lets a key back in.");
+        }
         if (flags.get(Flags.QUIET) && !flags.get(Flags.JSON)) {
             return;
         }
@@ -231,11 +246,14 @@ public final class Invocation {
 
     private void ask(Map<String, ValueType> types, IOBiConsumer<Questions, Answer> inquiry) throws IOException {
         warnOfInput();
-        try (Table table = engine().read()) {
+        try (Table table = engine().read();
+                Drafts drafts = new Drafts(table.store().locate(""))) {
             Questions questions = new Questions(table, settings(), outputs().guards(settings()));
             requireZoneOfFlags(table);
             requireHarmlessOutput();
-            outputs().answer(settings(), types, answer -> inquiry.accept(questions, answer));
+            WholeFile files = new WholeFile(
+                    drafts, settings().spark() == null ? localEngine(settings())::limitAccess : file -> {});
+            outputs().answer(settings(), types, files, answer -> inquiry.accept(questions, answer));
         }
     }
 

@@ -22,6 +22,7 @@ import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.engine.Answer;
+import zipper.engine.Drafts;
 import zipper.history.Row;
 import zipper.local.sql.ParquetOutput;
 import zipper.local.store.WholeFile;
@@ -32,6 +33,7 @@ import zipper.settings.ValueType;
 
 /** Where an answer goes, and in what form: by {@code --output}, {@code --excel}, {@code --limit} and the terminal. */
 record Outputs(Flags flags, Environment environment) {
+
     /** Ends a question that has answered enough. */
     private static final class Enough extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -46,10 +48,17 @@ record Outputs(Flags flags, Environment environment) {
                 .orElse(null);
     }
 
+    /** For an answer that has no rows of a table. */
     void write(IOConsumer<OutputStream> content) throws IOException {
+        try (Drafts drafts = new Drafts()) {
+            write(new WholeFile(drafts, file -> {}), content);
+        }
+    }
+
+    private void write(WholeFile files, IOConsumer<OutputStream> content) throws IOException {
         Path file = file();
         if (file != null) {
-            WholeFile.write(file, content);
+            files.write(file, content);
             return;
         }
         try (OutputStream out = new Stdout(environment.out())) {
@@ -61,11 +70,19 @@ record Outputs(Flags flags, Environment environment) {
         return new Guards(settings.allowed(), flags.get(Flags.FORCE));
     }
 
+    /** For an answer that has no rows of a table. */
+    void answer(Settings settings, IOConsumer<Answer> question) throws IOException {
+        try (Drafts drafts = new Drafts()) {
+            answer(settings, Map.of(), new WholeFile(drafts, file -> {}), question);
+        }
+    }
+
     /** {@code types} are for a Parquet file. */
-    void answer(Settings settings, Map<String, ValueType> types, IOConsumer<Answer> question) throws IOException {
+    void answer(Settings settings, Map<String, ValueType> types, WholeFile files, IOConsumer<Answer> question)
+            throws IOException {
         Doubts doubts = new Doubts();
-        write(out -> {
-            try (Answer answer = open(out, settings, types, doubts)) {
+        write(files, out -> {
+            try (Answer answer = open(out, settings, types, files.drafts(), doubts)) {
                 try {
                     question.accept(answer);
                 } catch (Enough enough) {
@@ -76,7 +93,7 @@ record Outputs(Flags flags, Environment environment) {
         });
     }
 
-    private Answer open(OutputStream out, Settings settings, Map<String, ValueType> types, Doubts doubts)
+    private Answer open(OutputStream out, Settings settings, Map<String, ValueType> types, Drafts drafts, Doubts doubts)
             throws IOException {
         String file = flags.get(Flags.OUTPUT).orElse(null);
         boolean excel = flags.get(Flags.EXCEL);
@@ -86,7 +103,7 @@ record Outputs(Flags flags, Environment environment) {
                 throw Failure.usage("--excel writes CSV, but --output names another format.", "Leave one out.");
             }
             return name.endsWith(".parquet")
-                    ? new ParquetOutput(out, settings, types)
+                    ? new ParquetOutput(out, settings, types, drafts::temporaryFolder)
                     : new JsonOutput(out, name.endsWith(".json"));
         }
         Path target = file();

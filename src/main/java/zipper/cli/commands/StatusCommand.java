@@ -1,13 +1,18 @@
 package zipper.cli.commands;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
 import zipper.cli.terminal.TerminalTable;
 import zipper.diagnostics.Failure;
@@ -25,6 +30,8 @@ final class StatusCommand extends Command {
             Option.words("SETTINGS-FILE...", "0..*", "One for each table; by default the usual one.");
     private static final Option<Long> MAX_AGE =
             Option.count("DAYS", "A table whose last load is older is late.", "--max-age");
+
+    private static final int LARGEST_STATUS = 16 << 20;
 
     StatusCommand() {
         super(
@@ -62,25 +69,37 @@ final class StatusCommand extends Command {
     public void run(Invocation invocation) throws IOException {
         long maxAge = invocation.flags().get(MAX_AGE);
         List<Map.Entry<Settings, Status>> found = new ArrayList<>();
-        List<Failure> wrong = new ArrayList<>();
+        Map<String, Failure> wrong = new LinkedHashMap<>();
         for (Invocation table : tables(invocation)) {
             try {
-                table.requireHarmlessOutput();
                 found.add(Map.entry(table.settings(), Status.of(table.engine(), table.settings(), maxAge)));
             } catch (Failure failure) {
                 // One table's wrong settings must not hide the others.
-                wrong.add(failure.at(table.settingsFile().toString()));
+                wrong.put(
+                        requireNonNullElse(
+                                table.tableName(), table.settingsFile().toString()),
+                        failure.at(table.settingsFile().toString()));
+            }
+            if (table.tableName() != null) {
+                table.requireHarmlessOutput();
             }
         }
-        if (!wrong.isEmpty()
-                && (found.isEmpty() || invocation.flags().get(Flags.OUTPUT).isPresent())) {
-            throw wrong.get(0);
+        Path file = invocation.outputs().file();
+        // With wrong settings it cannot be told which files are a table's.
+        if (wrong.isEmpty() || (file == null ? !found.isEmpty() : isNewOrAStatus(file))) {
+            invocation
+                    .outputs()
+                    .answer(found.isEmpty() ? Settings.defaults() : found.get(0).getKey(), answer -> {
+                        show(found, answer);
+                        wrong.keySet().forEach(name -> answer.row(new Row(name, null, null, null, null, "error")));
+                    });
         }
-        invocation.outputs().answer(found.get(0).getKey(), Map.of(), answer -> show(found, answer));
         if (!wrong.isEmpty()) {
             throw new Failure(
-                    wrong.get(0).kind(),
-                    wrong.stream().flatMap(failure -> failure.lines().stream()).toList());
+                    wrong.values().iterator().next().kind(),
+                    wrong.values().stream()
+                            .flatMap(failure -> failure.lines().stream())
+                            .toList());
         }
         refuseAny(
                 found,
@@ -95,6 +114,12 @@ final class StatusCommand extends Command {
                 "late",
                 "Check its input and its last run; `zipper backfill` catches up.",
                 Status.Health.LATE);
+    }
+
+    private static boolean isNewOrAStatus(Path file) throws IOException {
+        return !Files.isRegularFile(file)
+                || (Files.size(file) < LARGEST_STATUS
+                        && new String(Files.readAllBytes(file), ISO_8859_1).contains("age_days"));
     }
 
     private static void show(List<Map.Entry<Settings, Status>> found, Answer answer) {

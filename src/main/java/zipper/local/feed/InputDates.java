@@ -95,6 +95,17 @@ public final class InputDates {
         return inputs;
     }
 
+    /** The files of any time that a setting such as {@code rejects} names. */
+    public static List<Path> filesOf(DatePattern setting) throws IOException {
+        DatePattern files = setting.absolute();
+        String fixed = files.text().replaceFirst("(?s)[^/]*\\{date.*", "");
+        int depth = Path.of(files.fill(0).substring(fixed.length())).getNameCount();
+        return below(Path.of(fixed), fixed, depth).stream()
+                .map(Path::of)
+                .filter(file -> InputFiles.isAmong(List.of(files), file))
+                .toList();
+    }
+
     /** Whether a load of some date would read a file of this name, as its input or as a part of that. */
     public static boolean wouldRead(InputSettings settings, Path file) {
         DatePattern source = settings.source().absolute();

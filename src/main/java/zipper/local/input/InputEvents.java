@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.history.Event;
 import zipper.history.InputRow;
-import zipper.history.Row;
 import zipper.history.Version;
 import zipper.rows.DuplicateResolver;
 import zipper.rows.EventTimes;
 import zipper.rows.Inspector;
+import zipper.rows.KeyMemory;
 import zipper.rows.Layout;
 import zipper.rows.Places;
 import zipper.rows.Ranking;
@@ -86,11 +86,11 @@ final class InputEvents {
 
     private NavigableMap<Event, Rivals> group(Entry entry) {
         TreeMap<Event, Rivals> byTime = new TreeMap<>(Event.BY_TIME);
-        Row previous = null;
+        KeyMemory memory = new KeyMemory();
         do {
             InputRow read = rows.apply(entry);
-            previous = previous == null ? read.values() : read.values().sharing(previous);
-            InputRow row = new InputRow(previous, read.deletes(), read.rank(), read.place(), read.order());
+            InputRow row = new InputRow(
+                    memory.hold(read.values(), layout), read.deletes(), read.rank(), read.place(), read.order());
             Event event = times.eventOf(row);
             Rivals rivals = byTime.get(event);
             if (rivals == null) {

@@ -155,6 +155,7 @@ public final class InputRows implements Closeable {
     /** Before it reads. */
     public void leaveOut(ErasedKeys keys) {
         erasedKeys = keys;
+        rejects.withhold(keys);
     }
 
     /** How many rows were left out for their keys. */

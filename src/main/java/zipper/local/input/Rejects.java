@@ -1,14 +1,11 @@
 package zipper.local.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +13,7 @@ import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.engine.Input;
-import zipper.history.Row;
+import zipper.ledger.ErasedKeys;
 import zipper.local.feed.Feed;
 import zipper.local.store.WholeFile;
 import zipper.settings.Limit;
@@ -24,13 +21,9 @@ import zipper.settings.Settings;
 import zipper.spill.Scratch;
 import zipper.spill.Spool;
 import zipper.text.Bytes;
-import zipper.text.Dialect;
-import zipper.text.Formulas;
-import zipper.text.Printer;
 
 /** An input's rows that are wrong on their own. They are set aside as far as {@code max-rejects} allows. */
 public final class Rejects implements Closeable {
-    private static final byte[] HEADER = "file,line,reason,record\n".getBytes(UTF_8);
 
     private final Settings settings;
     private final Limit limit;
@@ -38,11 +31,18 @@ public final class Rejects implements Closeable {
     private final Examples examples = new Examples();
     private final Set<String> remedies = new LinkedHashSet<>();
     private boolean mayHideKeys;
+    private RejectsFile lineFormat;
 
     Rejects(Settings settings, Limit limit, Scratch scratch) {
         this.settings = settings;
         this.limit = limit;
         this.kept = new Spool(scratch);
+        this.lineFormat = new RejectsFile(settings, ErasedKeys.NONE);
+    }
+
+    /** Before any row is read. */
+    void withhold(ErasedKeys erased) {
+        lineFormat = new RejectsFile(settings, erased);
     }
 
     boolean areAllowed() {
@@ -81,9 +81,7 @@ public final class Rejects implements Closeable {
                 // In a faulty row, a value that is excluded or masked could stand anywhere.
                 String record =
                         settings.rules().exclude().isEmpty() && settings.input().query() == null ? item.text() : null;
-                new Printer(Dialect.COMMAS)
-                        .print(new Row(file, Long.toString(item.line()), reason, record).map(Formulas::asText), lines);
-                lines.add((byte) '\n');
+                lineFormat.print(file, Long.toString(item.line()), reason, record, lines);
             }
         }
 
@@ -127,25 +125,21 @@ public final class Rejects implements Closeable {
     }
 
     /** {@code file} is null if none is to be written. */
-    public Input.SetAside summary(@Nullable Path file) {
-        return new Input.SetAside(count(), mayHideKeys, file == null ? () -> {} : () -> writeTo(file));
+    public Input.SetAside summary(@Nullable Path file, WholeFile files) {
+        return new Input.SetAside(count(), mayHideKeys, file == null ? () -> {} : () -> writeTo(file, files));
     }
 
     /** Without rejects there is no file, so that one of the load that this replaces misleads nobody. */
-    private void writeTo(Path file) throws IOException {
+    private void writeTo(Path file, WholeFile files) throws IOException {
         if (count() > 0) {
             Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
-            WholeFile.write(file, out -> {
-                out.write(HEADER);
+            files.write(file, out -> {
+                out.write(RejectsFile.HEADER);
                 kept.seal();
                 kept.copyTo(out, 0, kept.size());
             });
-        } else if (Files.isRegularFile(file)) {
-            try (InputStream in = Files.newInputStream(file)) {
-                if (Arrays.equals(in.readNBytes(HEADER.length), HEADER)) {
-                    Files.delete(file);
-                }
-            }
+        } else if (RejectsFile.isOne(file)) {
+            Files.delete(file);
         }
     }
 

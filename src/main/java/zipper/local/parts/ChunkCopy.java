@@ -31,6 +31,7 @@ public final class ChunkCopy {
     // Of the chunk at hand.
     final NewRows.Lines moved;
     boolean edited;
+    int touched;
     int gone;
 
     /** Every row gains {@code addedColumns} NULL fields. */
@@ -48,6 +49,7 @@ public final class ChunkCopy {
         chunk = next;
         copied = 0;
         padded = 0;
+        touched = 0;
         gone = 0;
         edited = padding.length > 0;
         out.clear();
@@ -62,6 +64,7 @@ public final class ChunkCopy {
         copyTo(chunk.start(record));
         int start = out.size();
         edited = true;
+        touched++;
         if (until != DROP) {
             for (int field : row.followingEnd) {
                 replace(

@@ -36,6 +36,7 @@ public final class NewRows implements Closeable {
     private final Map<String, Bytes> stretches = new HashMap<>();
 
     private long waitingBytes;
+    private long count;
 
     NewRows(Layout layout, byte[] lineEnding, AtomicLong greatestNumber, Scratch scratch) {
         this.numbering = new Numbering(layout, greatestNumber, scratch);
@@ -51,6 +52,7 @@ public final class NewRows implements Closeable {
         private final Map<String, Bytes> lines = new HashMap<>();
         private @Nullable Printer printer;
         private final Bytes unnumbered = new Bytes();
+        private int added;
 
         /** Adds a version that is new, and so gets the next number. {@code entry} is the address of the input's row, if it came from one. */
         public void addNew(Row fields, long entry) {
@@ -75,6 +77,7 @@ public final class NewRows implements Closeable {
                         "Shorten its values.");
             }
             into.add(lineEnding);
+            added++;
         }
 
         /** Adds the row that these bytes end with. */
@@ -82,6 +85,7 @@ public final class NewRows implements Closeable {
             Bytes into = lines.computeIfAbsent(partition, any -> new Bytes());
             into.add(written.array(), from, written.size());
             into.add(lineEnding);
+            added++;
         }
 
         public void deliver() throws IOException {
@@ -99,6 +103,8 @@ public final class NewRows implements Closeable {
                 waitingBytes += partition.getValue().size();
             }
             lines.clear();
+            count += added;
+            added = 0;
             // Many partitions wait longer, so that their stretches are few.
             if (waitingBytes > Math.min(mostWaiting, (long) waiting.size() * Chunk.USUAL_SIZE)) {
                 flush();
@@ -127,6 +133,11 @@ public final class NewRows implements Closeable {
         flush();
         spool.seal();
         return stretches.keySet();
+    }
+
+    /** How many were delivered. */
+    long count() {
+        return count;
     }
 
     void copyTo(OutputStream out, String partition) throws IOException {

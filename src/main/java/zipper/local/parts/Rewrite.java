@@ -10,8 +10,10 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.engine.Staged;
 import zipper.history.Row;
 import zipper.local.store.LocalStore;
 import zipper.local.store.PartFile;
@@ -63,6 +66,9 @@ public final class Rewrite implements Closeable {
     private final byte[] lineEnding;
     private final byte[] head;
     private final Map<String, Partition> partitions = new HashMap<>();
+    private final Set<String> read = new HashSet<>();
+    private long touched;
+    private long gone;
 
     /** The layout is the table's, or that with columns added at the end. */
     public Rewrite(TableText table, Layout layout, LocalStore store, AtomicLong greatestNumber) throws IOException {
@@ -112,6 +118,7 @@ public final class Rewrite implements Closeable {
             if (table.files().size() > 1) {
                 endLine(out);
             }
+            read.add(table.files().get(number).name);
             table.scan(number, layout, () -> {
                 Editor editor = editors.get();
                 ChunkCopy copy = new ChunkCopy(layout, added, newRows, now);
@@ -122,6 +129,8 @@ public final class Rewrite implements Closeable {
                     return () -> {
                         bytes.writeTo(out);
                         partition.changed |= copy.edited;
+                        touched += copy.touched;
+                        gone += copy.gone;
                         partition.hasRows |= copy.gone < row.chunk().count();
                         copy.moved.deliver();
                         results.run();
@@ -198,6 +207,11 @@ public final class Rewrite implements Closeable {
         }
         files.sort(Comparator.comparing(file -> file.name));
         return table.with(files, layout);
+    }
+
+    /** Once it is finished. */
+    public Staged.Applied applied() {
+        return new Staged.Applied(touched, newRows.count() - gone, read);
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
@@ -18,7 +19,6 @@ import zipper.rows.Names;
 import zipper.rows.Spelling;
 import zipper.settings.Settings;
 import zipper.settings.ValueType;
-import zipper.spill.Scratch;
 import zipper.text.Bytes;
 
 /** An answer as a Parquet file. A column that has no type is text. */
@@ -34,11 +34,12 @@ public final class ParquetOutput implements Answer {
     private List<String> names = List.of();
     private List<@Nullable ValueType> columnTypes = List.of();
 
-    public ParquetOutput(OutputStream out, Settings settings, Map<String, ValueType> types) throws IOException {
+    public ParquetOutput(OutputStream out, Settings settings, Map<String, ValueType> types, IOSupplier<Path> folders)
+            throws IOException {
         this.out = out;
         this.types = types;
         this.spelling = new Spelling(settings);
-        this.duck = new DuckDb(Scratch::temporaryFolder);
+        this.duck = new DuckDb(folders);
         this.table = new TextTable(duck);
     }
 

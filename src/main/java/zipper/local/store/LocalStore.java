@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,15 +20,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.engine.Access;
+import zipper.engine.Drafts;
 import zipper.engine.Host;
 import zipper.engine.LockFile;
 import zipper.engine.Store;
 import zipper.ledger.Contents;
 import zipper.ledger.ErasedKeys;
 import zipper.ledger.Ledger;
+import zipper.ledger.LedgerReader;
 import zipper.ledger.Part;
 import zipper.ledger.State;
 import zipper.settings.TableSettings;
@@ -81,7 +87,8 @@ public abstract class LocalStore extends Store {
         this.lock = new LockFile(folder.resolve("lock"));
         this.scratch = new Scratch(List.of(folder, table.resolveSibling("")), host.spoolMemory());
         this.access = new LedgerAccess(table, folder);
-        this.staging = new Staging(folder.resolve("staging"), disk, scratch, access::giveTo);
+        this.staging =
+                new Staging(folder.resolve("staging"), disk, scratch, new Drafts(folder.toString()), access::giveTo);
     }
 
     public static LocalStore of(TableSettings settings, Host host) throws IOException {
@@ -132,6 +139,19 @@ public abstract class LocalStore extends Store {
 
     public Scratch scratch() {
         return scratch;
+    }
+
+    /** Takes from a file outside the table whatever access the table does not give. */
+    public void limitAccess(Path file) throws IOException {
+        Optional<Path> model = model();
+        if (model.isPresent()) {
+            Permissions.of(model.get()).limit(file, table);
+        }
+    }
+
+    /** For a file that shows the table's rows, such as {@code rejects}. */
+    public WholeFile wholeFiles() {
+        return new WholeFile(staging.drafts, this::limitAccess);
     }
 
     /** Whether writing this file would harm the table or its ledger. */
@@ -225,6 +245,39 @@ public abstract class LocalStore extends Store {
                 + (part.name().isEmpty()
                         ? ""
                         : "-" + Integer.toHexString(part.name().hashCode()));
+    }
+
+    /** A ledger whose own table is still there shows a copy, which is a doubt only if it would forget erased keys. */
+    @Override
+    public @Nullable Doubt orphanedLedger(IOSupplier<Contents> contents) throws IOException {
+        for (String name : requireNonNullElse(table.resolveSibling("").toFile().list(), new String[0])) {
+            Path other = table.resolveSibling(name);
+            Ledger ledger =
+                    name.matches("(?s)\\..+\\.zipper") && !other.equals(folder) ? readQuietly(other) : Ledger.NONE;
+            if (ledger.current().contents().exists()
+                    && ledger.current().contents().matches(contents.get())) {
+                Path owner = table.resolveSibling(name.substring(1, name.lastIndexOf('.')));
+                if (Files.notExists(owner) || !ledger.lasting().erased().isEmpty()) {
+                    return Guard.ORPHANED_LEDGER.doubt(
+                            table + " has no ledger, but " + other
+                                    + " matches it. Without that, its loads and its erased keys would be forgotten.",
+                            Files.exists(owner)
+                                    ? "To copy a table with its ledger, use `zipper init --source " + owner + "`."
+                                    : "If the table was renamed, rename that folder to " + folder.getFileName()
+                                            + ", in place of any that is there.");
+                }
+            }
+        }
+        return null;
+    }
+
+    private Ledger readQuietly(Path otherFolder) {
+        try {
+            return new LedgerReader(otherFolder.toString(), name -> bytes(otherFolder.resolve(name)))
+                    .read(Files.readAllBytes(otherFolder.resolve("ledger.json")), "ledger.json");
+        } catch (IOException | UncheckedIOException | Failure notThisTables) {
+            return Ledger.NONE;
+        }
     }
 
     @Override

@@ -62,8 +62,8 @@ record Permissions(Path model, int mode, PosixFileAttributes attributes, Presenc
      */
     void giveToLedger(Path folder, Path lock, Path table) throws IOException {
         Path outer = folder.resolveSibling("");
-        // A folder of partitions may keep out those whom its files would let in.
-        int allowed = mode & (Files.isDirectory(table) ? (mode(table) & 0011) * 6 : 0066);
+
+        int allowed = allowedBy(table);
         boolean shared =
                 Files.readAttributes(outer, PosixFileAttributes.class).group().equals(attributes.group())
                         && (allowed & 0040) != 0;
@@ -89,6 +89,31 @@ record Permissions(Path model, int mode, PosixFileAttributes attributes, Presenc
                     giveTo(file);
                 }
             }
+        }
+    }
+
+    /** What the group and the others may do. A folder of partitions may keep out those whom its files would let in. */
+    private int allowedBy(Path table) throws IOException {
+        return mode & (Files.isDirectory(table) ? (mode(table) & 0011) * 6 : 0066);
+    }
+
+    /** Makes a file no more readable than this table. Under a list, the table's mode does not say what its group may do. */
+    void limit(Path file, Path table) throws IOException {
+        int allowed = allowedBy(table);
+        boolean everyone = (allowed & 0004) != 0;
+        boolean group = everyone || ((allowed & 0040) != 0 && !listed() && joinsGroup(file));
+        int wanted = mode(file) & (0700 | (group ? 0070 : 0) | (everyone ? 0007 : 0));
+        if (wanted != mode(file)) {
+            Files.setAttribute(file, MODE, wanted);
+        }
+    }
+
+    private boolean joinsGroup(Path file) throws IOException {
+        try {
+            Files.getFileAttributeView(file, PosixFileAttributeView.class).setGroup(attributes.group());
+            return true;
+        } catch (FileSystemException notInTheGroup) {
+            return false;
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
+import zipper.engine.Drafts;
 import zipper.engine.LockFile;
 import zipper.ledger.Part;
 import zipper.spill.Scratch;
@@ -23,6 +24,7 @@ import zipper.spill.Scratch;
  */
 public final class Staging implements Closeable {
     final Path folder;
+    final Drafts drafts;
     private final Disk disk;
     private final Scratch scratch;
     private final IOConsumer<Path> protection;
@@ -38,7 +40,8 @@ public final class Staging implements Closeable {
     private int created;
     private boolean writes;
 
-    Staging(Path folder, Disk disk, Scratch scratch, IOConsumer<Path> protection) {
+    Staging(Path folder, Disk disk, Scratch scratch, Drafts drafts, IOConsumer<Path> protection) {
+        this.drafts = drafts;
         this.folder = folder;
         this.disk = disk;
         this.scratch = scratch;
@@ -80,7 +83,7 @@ public final class Staging implements Closeable {
     /** For working files that need names. What a crash leaves of it goes with the rest, unless this is a dry run. */
     public Path createFolder() throws IOException {
         if (!writes) {
-            return Scratch.temporaryFolder();
+            return drafts.temporaryFolder();
         }
         Path inner = newPath();
         disk.createInner(inner);
@@ -154,6 +157,6 @@ public final class Staging implements Closeable {
 
     @Override
     public void close() throws IOException {
-        IOUtils.close(shared);
+        IOUtils.close(shared, drafts);
     }
 }

@@ -1,0 +1,148 @@
+package zipper.local.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Secrets;
+import zipper.history.Row;
+import zipper.ledger.ErasedKeys;
+import zipper.local.store.WholeFile;
+import zipper.rows.JsonText;
+import zipper.settings.Settings;
+import zipper.text.Bytes;
+import zipper.text.Dialect;
+import zipper.text.Formulas;
+import zipper.text.Printer;
+
+/**
+ * The lines of a {@code rejects} file, which never show an erased key. A bad row's fields may have slipped, so one that
+ * has such a key in any of them keeps only its file and line.
+ */
+public record RejectsFile(Settings settings, ErasedKeys erased) {
+    static final byte[] HEADER = "file,line,reason,record\n".getBytes(UTF_8);
+
+    private static final String WITHHELD = "the row is not shown, since it may belong to an erased key.";
+    private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|", "\001");
+
+    /** Beyond so many ways to pick a key of several parts from a row, the row is taken to have one. */
+    private static final int MOST_PICKS = 10_000;
+
+    /** {@code record} is null where it must not be shown. */
+    void print(String file, String line, String reason, @Nullable String record, Bytes into) {
+        Row row = record != null && mayHaveErasedKey(record)
+                ? new Row(file, line, WITHHELD, null)
+                : new Row(file, line, Secrets.hidden(reason), record);
+        new Printer(Dialect.COMMAS).print(row.map(Formulas::asText), into);
+        into.add((byte) '\n');
+    }
+
+    /** Others may have a file of that name. */
+    static boolean isOne(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return Arrays.equals(in.readNBytes(HEADER.length), HEADER);
+        }
+    }
+
+    /** Writes the file anew. With no record, nothing says whose the value in a reason is, so such a reason goes too. */
+    public void erase(Path file, WholeFile files) throws IOException {
+        if (!isOne(file)) {
+            return;
+        }
+        files.write(file, out -> {
+            Bytes line = new Bytes();
+            try (CSVParser rows = CSVParser.parse(file, UTF_8, CSVFormat.DEFAULT)) {
+                for (CSVRecord row : rows) {
+                    if (row.size() != 4) {
+                        throw new IOException("it is not as zipper wrote it");
+                    }
+                    String record = row.get(3).isEmpty() ? null : row.get(3);
+                    String reason = record == null && row.get(2).contains("\"") ? WITHHELD : row.get(2);
+                    line.clear();
+                    print(row.get(0), row.get(1), reason, record, line);
+                    line.writeTo(out);
+                }
+            }
+        });
+    }
+
+    private boolean mayHaveErasedKey(String shown) {
+        if (erased.isEmpty()) {
+            return false;
+        }
+        // Without the mark that keeps a formula from running.
+        String record = shown.startsWith("'") ? shown.substring(1) : shown;
+        String delimiter = settings.input().text().delimiter();
+        return Stream.concat(
+                        Stream.of(jsonValues(record)),
+                        Stream.concat(Stream.ofNullable(delimiter), USUAL_DELIMITERS.stream())
+                                .filter(usual -> usual.equals(",") || record.contains(usual))
+                                .map(found -> fields(record, found)))
+                .anyMatch(this::holdErasedKey);
+    }
+
+    /** Cut with and without regard to quotes. */
+    private static Set<String> fields(String record, String delimiter) {
+        Set<String> fields = new HashSet<>();
+        for (String field : StringUtils.splitByWholeSeparatorPreserveAllTokens(record, delimiter)) {
+            fields.add(field);
+            fields.add(StringUtils.strip(field.strip(), "\"'"));
+        }
+        Pattern.compile("\"((?:[^\"]++|\"\")*+)\"")
+                .matcher(record)
+                .results()
+                .forEach(quoted -> fields.add(quoted.group(1).replace("\"\"", "\"")));
+        return fields;
+    }
+
+    private static Set<String> jsonValues(String record) {
+        Set<String> values = new HashSet<>();
+        try {
+            JsonReader json = JsonText.reader(record);
+            for (json.beginObject(); json.hasNext(); ) {
+                json.nextName();
+                values.add(json.peek() == JsonToken.STRING ? json.nextString() : JsonText.next(json));
+            }
+        } catch (IOException | IllegalStateException | IllegalArgumentException noJson) {
+            Log.detail("a bad row is no JSON");
+        }
+        return values;
+    }
+
+    private boolean holdErasedKey(Set<String> fields) {
+        int parts = settings.table().key().size();
+        List<@Nullable String> values = new ArrayList<>(fields);
+        values.add(null);
+        double picks = Math.pow(values.size(), parts);
+        for (int pick = 0; pick < picks && picks <= MOST_PICKS; pick++) {
+            @Nullable String[] key = new String[parts];
+            for (int part = 0, rest = pick; part < parts; part++, rest /= values.size()) {
+                key[part] = values.get(rest % values.size());
+            }
+            if (erased.resemble(new Row(key)) || erased.has(new Row(key))) {
+                return true;
+            }
+        }
+        return picks > MOST_PICKS;
+    }
+}
