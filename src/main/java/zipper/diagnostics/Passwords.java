@@ -12,14 +12,31 @@ public final class Passwords {
             "(?is)[?&][\\w.]*(?:password|pwd)\\w*=([^&]+)|(?:password|pwd)\\w*=(\\{[^}]*}|[^;)]+)"
                     + "|://[^/:@?;\\[]*:(?!(?:\\d+|\\{env:\\w+})[/?;,])(.+)@|:(?:thin|oci):[^/@]+/(.+)@";
 
+    /** Hosts and a database's name, and then the sentence goes on. An {@code @} after that belongs to no login. */
+    private static final String WITHOUT_LOGIN =
+            "(?<=//)(?:(?:[\\w.-]++|\\[[\\p{XDigit}:]++])(?::\\d++)?,?)++/[\\w.$%-]*+(?::\\d++)?:?\\s";
+
     private Passwords() {}
 
     /** A message without any. It may lose more, since nothing marks the end of a URL. */
     public static String hidden(String text) {
+        // A file has no login, and 'etl'@'host' is how MySQL names an account.
         return !text.contains("jdbc:") && !text.contains("://") && !text.contains("--input-p")
                 ? text
-                : text.replaceFirst("(?is)((?:password|pwd)\\w*=).+", "$1***")
-                        .replaceFirst("(?s)(jdbc:(?:\\w+://|\\w+:)|(?:sql|db|postgres)://).*@", "$1***@");
+                : withoutParameter(text)
+                        .replaceFirst(
+                                "(?s)(jdbc:(?!sqlite:|duckdb:)\\w+:(?://)?+|(?:sql|db|postgres)://)(?!" + WITHOUT_LOGIN
+                                        + ").*@(?!')",
+                                "$1***@");
+    }
+
+    /** A URL without any, and without the user before its host. */
+    public static String hiddenInUrl(String url) {
+        return withoutParameter(url).replaceFirst("(?s)(jdbc:\\w+:(?://)?).*@", "$1***@");
+    }
+
+    private static String withoutParameter(String text) {
+        return text.replaceFirst("(?is)((?:password|pwd)\\w*=).+", "$1***");
     }
 
     /** The URL with each one replaced. */

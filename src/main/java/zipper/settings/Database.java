@@ -42,7 +42,7 @@ public record Database(String user, String password, String classPath) implement
 
     /** The URL less its login and its parameters. */
     public static String name(String url) {
-        return Passwords.hidden(url).replaceFirst("(?s)[?;].*", "");
+        return Passwords.hiddenInUrl(url).replaceFirst("(?s)[?;].*", "");
     }
 
     @Override

@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import zipper.diagnostics.Passwords;
+import zipper.settings.Database;
 
 /** No password reaches an output or a file, with no server to ask. */
 class PasswordsTest extends FolderCase {
@@ -80,6 +82,30 @@ class PasswordsTest extends FolderCase {
                     .contains("input-password")
                     .doesNotContain("ter2");
         }
+    }
+
+    @Test
+    void aMessageKeepsWhatFollowsAUrlWithNoLogin() {
+        for (String message : List.of(
+                "jdbc:mysql://db:3306 refuses the login: Access denied for user 'etl'@'host'",
+                "jdbc:postgresql://db-1.example.com:5432,[::1]/shop:3: the key is ann@example.com",
+                "input-query failed on jdbc:postgresql://db/shop: operator does not exist: text @> text",
+                "jdbc:sqlite:/data/shop.db:3: the key is ann@example.com")) {
+            assertThat(Passwords.hidden(message)).isEqualTo(message);
+        }
+    }
+
+    @Test
+    void aPasswordMayLookLikeTheEndOfAUrl() {
+        for (String password : List.of("a hunter2", "2024 hunter2", "a/b hunter2", "a@'hunter2", "a@b/c hunter2")) {
+            for (String start :
+                    List.of("jdbc:x://u:", "mysql://u:", "jdbc:oracle:thin:u/", "jdbc:duckdb:postgres://u:")) {
+                assertThat(Passwords.hidden("jdbc:x://db/shop is not " + start + password + "@db/shop"))
+                        .endsWith("***@db/shop")
+                        .doesNotContain("ter2");
+            }
+        }
+        assertThat(Database.name("jdbc:x://u:12/a hunter2@db/shop")).isEqualTo("jdbc:x://***@db/shop");
     }
 
     @Test
