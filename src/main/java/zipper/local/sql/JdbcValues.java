@@ -3,17 +3,16 @@ package zipper.local.sql;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
-import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
@@ -26,23 +25,36 @@ import zipper.settings.ValueType;
 
 /** Reads a database's values in their one spelling. */
 final class JdbcValues {
+    /** SQL Server's datetimeoffset, and Oracle's timestamps with a zone and with the local one. */
+    private static final Set<Integer> VENDORS_INSTANTS = Set.of(-155, -101, -102);
+
     /** Reads one column of the row at hand. */
     interface Reader {
         @Nullable
         String read(ResultSet row) throws SQLException;
     }
 
+    /** What the database says of a column, and how to read it. */
+    record Column(SourceType type, Reader reader) {
+        Column readBy(Reader other) {
+            return new Column(type, other);
+        }
+    }
+
     private JdbcValues() {}
 
-    /** {@code session} is the zone in which MySQL shows its instants; null for other databases. */
-    static Reader of(ResultSetMetaData columns, int column, @Nullable ZoneId session) throws SQLException {
+    static Column of(ResultSetMetaData columns, int column) throws SQLException {
+        return new Column(typeOf(columns, column), readerOf(columns, column));
+    }
+
+    private static Reader readerOf(ResultSetMetaData columns, int column) throws SQLException {
         String name = columns.getColumnTypeName(column).toLowerCase(Locale.ROOT);
         if (name.equals("json") || name.equals("jsonb")) {
             return text(column, JsonText::compact);
         }
-        return switch (jdbcType(columns, column, session)) {
+        return switch (jdbcType(columns, column)) {
             case Types.BOOLEAN, Types.BIT -> row -> unlessNull(Boolean.toString(row.getBoolean(column)), row);
-            case Types.REAL -> row -> unlessNull(Numbers.shortest(row.getFloat(column)), row);
+            case Types.REAL -> floats(column);
             case Types.DOUBLE, Types.FLOAT -> row -> unlessNull(Numbers.shortest(row.getDouble(column)), row);
             case Types.DECIMAL, Types.NUMERIC, Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT ->
                 text(column, JdbcValues::number);
@@ -52,15 +64,7 @@ final class JdbcValues {
                         .orElse(null);
             // Some databases pad it, and others do not.
             case Types.CHAR, Types.NCHAR -> text(column, text -> StringUtils.stripEnd(text, " "));
-            case Types.TIME -> text(column, JdbcValues::withoutTrailingZeros);
-            case Types.TIMESTAMP ->
-                session == null
-                        ? text(column, JdbcValues::withoutTrailingZeros)
-                        : mySqlTime(
-                                column,
-                                name.equals("timestamp")
-                                        ? time -> text(time.atZone(session).toInstant())
-                                        : Ticks::text);
+            case Types.TIME, Types.TIMESTAMP -> text(column, JdbcValues::withoutTrailingZeros);
             case Types.TIMESTAMP_WITH_TIMEZONE ->
                 row -> {
                     OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
@@ -72,21 +76,20 @@ final class JdbcValues {
         };
     }
 
-    private static int jdbcType(ResultSetMetaData columns, int column, @Nullable ZoneId session) throws SQLException {
+    private static int jdbcType(ResultSetMetaData columns, int column) throws SQLException {
+        int type = columns.getColumnType(column);
         return switch (columns.getColumnTypeName(column).toLowerCase(Locale.ROOT)) {
             case "timestamptz" -> Types.TIMESTAMP_WITH_TIMEZONE;
             case "money", "timetz", "year" -> Types.OTHER;
-            case "bit" ->
-                columns.getPrecision(column) == 1 ? Types.BOOLEAN : session != null ? Types.BINARY : Types.OTHER;
-            default -> columns.getColumnType(column);
+            case "bit" -> columns.getPrecision(column) == 1 ? Types.BOOLEAN : Types.OTHER;
+            default -> VENDORS_INSTANTS.contains(type) ? Types.TIMESTAMP_WITH_TIMEZONE : type;
         };
     }
 
-    /** What the database says of the column. */
-    static SourceType typeOf(ResultSetMetaData columns, int column, @Nullable ZoneId session) throws SQLException {
+    private static SourceType typeOf(ResultSetMetaData columns, int column) throws SQLException {
         String name = columns.getColumnTypeName(column).toLowerCase(Locale.ROOT);
-        int type = jdbcType(columns, column, session);
-        if (type == Types.TIMESTAMP_WITH_TIMEZONE || (session != null && name.equals("timestamp"))) {
+        int type = jdbcType(columns, column);
+        if (type == Types.TIMESTAMP_WITH_TIMEZONE) {
             return SourceType.instants();
         }
         ValueType decimal =
@@ -104,12 +107,23 @@ final class JdbcValues {
     }
 
     /** As {@link SourceType.Form#INSTANT} has it. */
-    private static String text(Instant instant) {
+    static String text(Instant instant) {
         return Ticks.text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
     }
 
     private static @Nullable String unlessNull(String value, ResultSet row) throws SQLException {
         return row.wasNull() ? null : value;
+    }
+
+    static Reader floats(int column) {
+        return row -> unlessNull(Numbers.shortest(row.getFloat(column)), row);
+    }
+
+    static <T> Reader objects(int column, Class<T> type, Function<T, String> spelling) {
+        return row -> {
+            T value = row.getObject(column, type);
+            return value == null ? null : spelling.apply(value);
+        };
     }
 
     private static Reader text(int column, UnaryOperator<String> respelling) {
@@ -126,20 +140,7 @@ final class JdbcValues {
                 : text;
     }
 
-    private static String withoutTrailingZeros(String time) {
+    static String withoutTrailingZeros(String time) {
         return time.contains(".") ? StringUtils.stripEnd(StringUtils.stripEnd(time, "0"), ".") : time;
-    }
-
-    /** The driver's own text goes through this machine's zone, which moves a time in the hour that it skips. What is no day, such as a zero date, stays as it is written. */
-    private static Reader mySqlTime(int column, Function<LocalDateTime, String> spelling) {
-        Reader asText = text(column, JdbcValues::withoutTrailingZeros);
-        return row -> {
-            try {
-                LocalDateTime time = row.getObject(column, LocalDateTime.class);
-                return time == null ? asText.read(row) : spelling.apply(time);
-            } catch (SQLDataException noDay) {
-                return asText.read(row);
-            }
-        };
     }
 }
