@@ -26,6 +26,9 @@ public final class SparkFailures {
     private static final Pattern OUTAGE = Pattern.compile(
             "\\.(TTransport|Connect|SocketTimeout|Socket)Exception|Unable to instantiate|Could not connect");
 
+    private static final Pattern UNKNOWN_CALL = Pattern.compile("Invalid method name: '");
+    private static final Pattern PARTITION_LIMIT = Pattern.compile("Number of partitions scanned .* exceeds limit");
+
     private SparkFailures() {}
 
     /** Null if it is none of Spark's or Hadoop's. */
@@ -38,6 +41,16 @@ public final class SparkFailures {
             return ours;
         }
         String problem = "Spark failed: " + cause(thrown);
+        if (mentions(thrown, UNKNOWN_CALL)) {
+            return Failure.usage(
+                    problem
+                            + ". The metastore is of another Hive than Spark's client; from 4.0.1 on it has no get_table.",
+                    "Set spark.sql.hive.metastore.version and spark.sql.hive.metastore.jars in spark-arg to the metastore's release. Hive 4 needs Spark 4.");
+        }
+        if (mentions(thrown, PARTITION_LIMIT)) {
+            return Failure.usage(
+                    problem, "Spark asks for all the partitions that it reads in one call, so have that limit raised.");
+        }
         if (isDamage(thrown)) {
             return Failure.unsound(
                     problem,

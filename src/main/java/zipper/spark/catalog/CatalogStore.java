@@ -79,12 +79,12 @@ public final class CatalogStore extends Store {
         List<NavigableMap<Long, Path>> seen;
         byte[][] ledgers;
         // A commit changes the ledger's files before and after the catalog, so if they stood still, all belong
-        // together.
+        // together. While one is pending, it may also fall between two batches of partitions.
         do {
             seen = ledgerFiles();
             ledgers = new byte[][] {newest(seen.get(0)), newest(seen.get(1))};
             placed = placement.locations();
-        } while (!seen.equals(ledgerFiles()));
+        } while ((!seen.get(1).isEmpty() && !placed.equals(placement.locations())) || !seen.equals(ledgerFiles()));
         Ledger ledger = read(ledgers[0], seen.get(0));
         Ledger pending = read(ledgers[1], seen.get(1));
         NavigableMap<Long, Path> carried = carried(placed.get(""));
@@ -338,6 +338,6 @@ public final class CatalogStore extends Store {
 
     @Override
     public void close() throws IOException {
-        IOUtils.close(lock, placement);
+        lock.close();
     }
 }

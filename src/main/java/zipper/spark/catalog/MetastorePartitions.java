@@ -9,9 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
-import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
@@ -28,40 +26,34 @@ final class MetastorePartitions implements Placement {
     private final CatalogTable table;
     private final String column;
     private final CatalogFolder folder;
-    private final HiveMetaStoreClient client;
+    private final Metastore metastore;
     private final Map<String, Partition> known = new TreeMap<>();
     private StorageDescriptor storage = new StorageDescriptor();
 
-    private interface Call<T> {
-        T run() throws TException;
-    }
-
-    MetastorePartitions(CatalogTable table, CatalogFolder folder) throws IOException {
+    MetastorePartitions(CatalogTable table, CatalogFolder folder) {
         this.table = table;
         this.column = table.partitionColumns().get(0);
         this.folder = folder;
-        this.client = ask(() -> new HiveMetaStoreClient(new HiveConf(table.hadoop(), HiveConf.class)));
+        this.metastore = new Metastore(table);
     }
 
-    private <T> T ask(Call<T> call) throws IOException {
-        try {
-            return call.run();
-        } catch (NoSuchObjectException elsewhere) {
-            throw Failure.usage(
-                    "the Hive metastore lacks " + table.name()
-                            + ", or one of its partitions, though Spark's catalog has it.",
-                    "zipper moves partitions through that metastore. Name it in hive-site.xml, or use a table without partitions.");
-        } catch (TException failure) {
-            throw new IOException("the metastore failed: " + failure.getMessage(), failure);
+    /** In batches, since a server may limit how many partitions one call gives. It does not limit their names. */
+    private List<Partition> list(HiveMetaStoreClient client) throws TException {
+        storage = client.getTable(table.database(), table.bareName()).getSd();
+        List<String> names = client.listPartitionNames(table.database(), table.bareName(), ALL);
+        List<Partition> partitions = new ArrayList<>();
+        for (int from = 0, to; from < names.size(); from = to) {
+            to = from + Math.min(metastore.batchSize(), names.size() - from);
+            partitions.addAll(client.getPartitionsByNames(table.database(), table.bareName(), names.subList(from, to)));
         }
+        return partitions;
     }
 
     @Override
-    public Map<String, Path> locations() throws IOException {
-        storage = ask(() -> client.getTable(table.database(), table.bareName())).getSd();
+    public Map<String, Path> locations() {
         known.clear();
         Map<String, Path> locations = new TreeMap<>();
-        for (Partition partition : ask(() -> client.listPartitions(table.database(), table.bareName(), ALL))) {
+        for (Partition partition : metastore.read(this::list)) {
             String value = partition.getValues().get(0);
             String name = Partitions.name(column, value.equals(Partitions.NULL) ? "" : value);
             if (!format(partition.getSd()).equals(format(storage))) {
@@ -95,10 +87,10 @@ final class MetastorePartitions implements Placement {
         }
         if (!added.isEmpty()) {
             folder.watcher.before("add", table.name());
-            ask(() -> client.add_partitions(added));
+            metastore.write(client -> client.add_partitions(added));
         }
         folder.watcher.before("move", table.name());
-        ask(() -> {
+        metastore.write(client -> {
             client.alter_partitions(table.database(), table.bareName(), moved);
             return moved;
         });
@@ -122,11 +114,6 @@ final class MetastorePartitions implements Placement {
     @Override
     public void drop(String name) throws IOException {
         folder.watcher.before("drop", name);
-        ask(() -> client.dropPartition(table.database(), table.bareName(), values(name), false));
-    }
-
-    @Override
-    public void close() {
-        client.close();
+        metastore.write(client -> client.dropPartition(table.database(), table.bareName(), values(name), false));
     }
 }

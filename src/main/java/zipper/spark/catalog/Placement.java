@@ -2,14 +2,13 @@ package zipper.spark.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import zipper.engine.Host;
 
 /** Where the catalog says that a table's parts lie. A table without partitions has one, whose name is empty. */
-interface Placement extends Closeable {
+interface Placement {
     /** Asks the catalog, and gives each part's folder by its name. */
     Map<String, Path> locations() throws IOException;
 
@@ -38,8 +37,5 @@ interface Placement extends Closeable {
         public void drop(String name) {
             throw new IllegalArgumentException("a whole table is never dropped");
         }
-
-        @Override
-        public void close() {}
     }
 }
