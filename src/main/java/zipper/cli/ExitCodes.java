@@ -66,7 +66,9 @@ final class ExitCodes {
                     "If it is not ASCII, start zipper through its launcher, or set LC_ALL=C.UTF-8.");
         }
         if (thrown instanceof OutOfMemoryError) {
-            return new Failure(Failure.Kind.MACHINE, "out of memory.", "Give Java more, as in JAVA_OPTS=-Xmx1g.");
+            return SparkSubmit.isInside()
+                    ? SparkFailures.driverOutOfMemory()
+                    : new Failure(Failure.Kind.MACHINE, "out of memory.", "Give Java more, as in JAVA_OPTS=-Xmx1g.");
         }
         Failure ofSpark = SparkFailures.explain(thrown);
         if (ofSpark != null) {

@@ -17,12 +17,16 @@ import java.util.stream.Stream;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.settings.Settings;
+import zipper.spark.SparkFailures;
 
 /** Hands a run to {@code spark-submit}, which starts this same jar with the same arguments inside Spark. */
 final class SparkSubmit {
     private static final String PARENT = "ZIPPER_PARENT";
 
     private static final int FAILED_INSIDE = 70;
+
+    /** Spark ends the JVM with this code when one of its own threads runs out of memory. */
+    private static final int OUT_OF_MEMORY = 52;
 
     private SparkSubmit() {}
 
@@ -78,8 +82,16 @@ final class SparkSubmit {
                     "spark-submit did not start zipper.",
                     "Check spark-arg and the installation; its own message is above.");
         }
-        // Any other code is Spark's own, or a signal's.
-        return code <= ExitCodes.of(Failure.Kind.LOCKED) ? code : ExitCodes.of(Failure.Kind.MACHINE);
+        if (code == OUT_OF_MEMORY) {
+            throw SparkFailures.driverOutOfMemory();
+        }
+        if (code > ExitCodes.of(Failure.Kind.LOCKED) && code != FAILED_INSIDE) {
+            throw new Failure(
+                    Failure.Kind.MACHINE,
+                    "Spark's driver ended with code " + code + " before zipper had finished.",
+                    "Run the command again; -v shows Spark's log. Code 137 is a kill, as when the machine has less memory free than --driver-memory.");
+        }
+        return code == FAILED_INSIDE ? ExitCodes.of(Failure.Kind.MACHINE) : code;
     }
 
     private static Path find(Map<String, String> variables) {

@@ -29,7 +29,19 @@ public final class SparkFailures {
     private static final Pattern UNKNOWN_CALL = Pattern.compile("Invalid method name: '");
     private static final Pattern PARTITION_LIMIT = Pattern.compile("Number of partitions scanned .* exceeds limit");
 
+    /** A task's failure may reach the driver as text alone. */
+    private static final Pattern MEMORY = Pattern.compile(
+            "OutOfMemoryError|Not enough memory to build and broadcast|exceeding (physical )?memory limits|OOMKilled");
+
     private SparkFailures() {}
+
+    /** JAVA_OPTS does not reach the JVM that spark-submit starts. */
+    public static Failure driverOutOfMemory() {
+        return new Failure(
+                Failure.Kind.MACHINE,
+                "Spark's driver is out of memory.",
+                "Give it more in spark-arg, as in --driver-memory 4g.");
+    }
 
     /** Null if it is none of Spark's or Hadoop's. */
     public static @Nullable Failure explain(Throwable thrown) {
@@ -41,6 +53,12 @@ public final class SparkFailures {
             return ours;
         }
         String problem = "Spark failed: " + cause(thrown);
+        if (mentions(thrown, MEMORY)) {
+            return new Failure(
+                    Failure.Kind.MACHINE,
+                    problem,
+                    "Give Spark more memory in spark-arg, as in --driver-memory 4g. A task on a cluster needs --executor-memory instead.");
+        }
         if (mentions(thrown, UNKNOWN_CALL)) {
             return Failure.usage(
                     problem

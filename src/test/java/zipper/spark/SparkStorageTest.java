@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.AclEntry;
@@ -21,6 +22,7 @@ import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.spark.SparkException;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.junit.jupiter.api.Test;
@@ -55,6 +57,19 @@ class SparkStorageTest extends SparkCase {
                 .hasSize(1);
 
         assertThat(folder.run("merge --date", day(2))).contains("100 open of 101 rows");
+    }
+
+    @Test
+    void aLackOfMemoryNamesSparksOptions() {
+        create("(id INT, v STRING, " + DATES + ") USING parquet");
+        feed("SELECT 1 id, 'a' v");
+        OutOfMemoryError full = new OutOfMemoryError("Java heap space");
+        for (Throwable thrown : List.of(full, new SparkException("Job aborted", full))) {
+            folder.watcher = (operation, name) -> ExceptionUtils.rethrow(thrown);
+            assertThat(folder.fails(1, "merge --date", day(1)))
+                    .contains("--driver-memory")
+                    .doesNotContain("JAVA_OPTS");
+        }
     }
 
     @ParameterizedTest
