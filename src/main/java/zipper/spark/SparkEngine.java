@@ -77,6 +77,7 @@ public record SparkEngine(SparkSession spark, Settings settings, Host.Watcher wa
     @Override
     public LockedTable lock(Access access) throws IOException {
         CatalogTable table = describe();
+        new Suitability(table).requireNoDiscovery();
         CatalogStore store = new CatalogStore(table, watcher);
         try {
             store.lock(access, settings);

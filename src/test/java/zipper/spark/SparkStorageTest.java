@@ -130,6 +130,22 @@ class SparkStorageTest extends SparkCase {
     }
 
     @Test
+    void aTableThatSparkEmptiesByRenamingItIsNotStartedAnew() throws IOException {
+        create("(id INT, v STRING, " + DATES + ") USING parquet");
+        feed("SELECT 1 id, 'a' v");
+        folder.run("merge --date", day(1));
+        Path live = location();
+        spark.sql("ALTER TABLE " + table + " RENAME TO " + table + "_renamed");
+        table += "_renamed";
+        String merge = "merge --table " + table + " --date " + day(2);
+        assertThat(folder.fails(5, merge)).contains("renamed", "SET LOCATION");
+
+        spark.sql("ALTER TABLE " + table + " SET LOCATION \"" + live + "\"");
+        folder.run(merge);
+        assertThat(briefRows()).containsExactly("1,a,1,-");
+    }
+
+    @Test
     void lostKeysAndALostLedgerAreNoticedAndRepaired() throws IOException {
         create("(id INT, v STRING, " + DATES + ") USING parquet");
         feed("SELECT 1 id, 'a' v");

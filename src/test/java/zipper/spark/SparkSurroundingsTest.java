@@ -89,6 +89,17 @@ class SparkSurroundingsTest extends SparkCase {
     }
 
     @Test
+    void theTablesBehindAViewAreCheckedToo() {
+        create(COLUMNS + "USING parquet");
+        input("STORED AS TEXTFILE TBLPROPERTIES ('skip.header.line.count' = '1')");
+        spark.sql("CREATE VIEW " + table + "_view AS SELECT * FROM " + table + "_in");
+        feed("SELECT 1 id, 'a' v WHERE 1 NOT IN (SELECT id FROM " + table + "_view)");
+        assertThat(folder.fails(2, "merge --date", day(1))).contains(table + "_in has header");
+        spark.sql("ALTER TABLE " + table + "_in UNSET TBLPROPERTIES ('skip.header.line.count')");
+        assertThat(folder.run("merge --date", day(1))).contains("1 added");
+    }
+
+    @Test
     void anInputPartitionWhoseFolderIsGoneIsNotThere() throws IOException {
         create(COLUMNS + "USING parquet", "input-where = \"d = '{date}'\"");
         String merge = input("STORED AS ORC PARTITIONED BY (d STRING, h INT) LOCATION '" + path.resolve("in") + "'");

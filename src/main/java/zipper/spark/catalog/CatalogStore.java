@@ -24,6 +24,9 @@ import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Wording;
 import zipper.engine.Access;
 import zipper.engine.Host;
 import zipper.engine.LockFile;
@@ -161,6 +164,77 @@ public final class CatalogStore extends Store {
         return Contents.of(parts);
     }
 
+    /**
+     * Adds the ledger's partitions that were dropped from the catalog, and whose files are intact, and returns how many.
+     * Unless it is forced, it does so only if that makes the table whole.
+     */
+    public int restorePartitions(boolean force, boolean dryRun) throws IOException {
+        if (!folder.partitioned || ledger().state() == null) {
+            return 0;
+        }
+        Contents recorded = ledger().current().contents();
+        Contents found = contents();
+        if (!force) {
+            refuseRevived(found, recorded);
+        }
+        Map<String, Part> restored = new TreeMap<>();
+        found.parts().forEach(part -> restored.put(part.name(), part));
+        Map<String, Path> dropped = new TreeMap<>();
+        for (Part part : recorded.parts()) {
+            if (!restored.containsKey(part.name()) && generations.isIntact(part)) {
+                restored.put(part.name(), part);
+                dropped.put(part.name(), folder.locate(part));
+            }
+        }
+        if (dropped.isEmpty()) {
+            return 0;
+        }
+        String problem = folder.location + " has the files of " + Wording.list(dropped.keySet())
+                + ", which the catalog no longer lists.";
+        String others = Contents.of(List.copyOf(restored.values())).differencesFrom(recorded);
+        if (!force && !others.isEmpty()) {
+            throw Failure.refused(
+                    problem + " It has other changes too:" + others,
+                    "Take those back, or pass --force to add the partitions and accept the rest.");
+        }
+        if (dryRun) {
+            throw Failure.unsound(
+                    problem, "A dry run cannot read them. `zipper repair` adds them back, and then checks the table.");
+        }
+        begin(STAGING);
+        createEmpty(dropped.keySet());
+        placement.move(dropped);
+        placed = placement.locations();
+        Log.warn("the catalog had lost " + Wording.list(dropped.keySet())
+                + ", now added back. Hive's MSCK drops zipper's partitions if it is told to SYNC or DROP.");
+        return dropped.size();
+    }
+
+    /** MSCK adds any folder in the table's own, also one whose rows a change has replaced since. */
+    private void refuseRevived(Contents found, Contents recorded) throws IOException {
+        Set<String> current = recorded.parts().stream().map(Part::location).collect(Collectors.toSet());
+        long changed = folder.list(folder.path).stream()
+                .filter(file -> file.getPath().getName().endsWith("-" + ledger().serial() + ".json"))
+                .mapToLong(FileStatus::getModificationTime)
+                .max()
+                .orElse(0);
+        List<String> revived = new ArrayList<>();
+        for (Part part : found.parts()) {
+            if (!current.contains(part.location())
+                    && folder.locate(part).getParent().equals(folder.location)
+                    && folder.list(folder.locate(part)).stream()
+                            .allMatch(file -> file.getModificationTime() < changed)) {
+                revived.add(part.name());
+            }
+        }
+        if (!revived.isEmpty()) {
+            throw Failure.refused(
+                    folder.location + " has gained " + Wording.list(revived)
+                            + ", with files from before zipper's last change. MSCK REPAIR brings back replaced rows in this way.",
+                    "Drop each such partition, move its folder away and run `zipper repair` again. If its rows are right, pass --force.");
+        }
+    }
+
     /** Where a file or folder that is about to be written is to lie. */
     public String begin(String name) throws IOException {
         // Keys have the same name in every run, so not even they may be written without the lock.
@@ -243,15 +317,19 @@ public final class CatalogStore extends Store {
     public void publish(Contents before, Ledger next) throws IOException {
         Map<String, Path> moves = moves(next);
         if (folder.partitioned && !moves.isEmpty()) {
-            folder.createInner(folder.file(CatalogFolder.EMPTY));
-            for (String name : moves.keySet()) {
-                folder.createInner(folder.empty(name));
-            }
+            createEmpty(moves.keySet());
         }
         // If nothing moves, this is the commit.
         folder.write(file(PENDING, next), nextLedger);
         if (!moves.isEmpty()) {
             placement.move(moves);
+        }
+    }
+
+    private void createEmpty(Set<String> partitions) throws IOException {
+        folder.createInner(folder.file(CatalogFolder.EMPTY));
+        for (String name : partitions) {
+            folder.createInner(folder.empty(name));
         }
     }
 

@@ -29,6 +29,7 @@ import zipper.rows.Partitions;
 /** A table in the catalog, and all the SQL that zipper sends. Every name and path in it is quoted. */
 public final class CatalogTable {
     private static final Pattern NAME_PART = Pattern.compile("`((?:[^`]|``)+)`|([^.]+)");
+    private static final Pattern SOURCE = Pattern.compile("(?m)^[ :+-]*SubqueryAlias spark_catalog\\.(\\w+\\.\\w+)$");
     private static final String TEXT_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 
     private static final String REDACTED = "*********(redacted)";
@@ -165,6 +166,16 @@ public final class CatalogTable {
 
     public boolean isView() {
         return detail("Type").equals("VIEW");
+    }
+
+    /** The tables and views that a view reads, at any depth, by their names in Spark's plan of it. */
+    List<CatalogTable> sources() {
+        return SOURCE.matcher(rows().queryExecution().analyzed().toString())
+                .results()
+                .map(found -> found.group(1))
+                .distinct()
+                .map(source -> new CatalogTable(spark, source))
+                .toList();
     }
 
     boolean isManaged() {

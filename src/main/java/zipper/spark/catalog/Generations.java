@@ -123,7 +123,7 @@ public final class Generations {
         }
     }
 
-    /** The folders that the table, or its partitions, had before zipper moved them, and generations that someone moved it away from. */
+    /** The folders that the table, or its partitions, had before zipper moved them, and those of zipper's that someone moved them away from. */
     List<String> foreign(Collection<Path> placed) throws IOException {
         Set<String> live = placed.stream().map(this::tail).collect(Collectors.toSet());
         List<String> left = new ArrayList<>();
@@ -133,11 +133,20 @@ public final class Generations {
             }
         }
         Set<String> inUse = placed.stream().map(folder::generationOf).collect(Collectors.toSet());
-        folder.list(folder.path).stream()
-                .map(FileStatus::getPath)
-                .filter(inner ->
-                        inner.getName().startsWith(CatalogFolder.GENERATION) && !inUse.contains(inner.getName()))
-                .forEach(inner -> left.add(inner.toString()));
+        for (FileStatus inner : folder.list(folder.path)) {
+            Path generation = inner.getPath();
+            if (!generation.getName().startsWith(CatalogFolder.GENERATION)) {
+                continue;
+            }
+            if (!inUse.contains(generation.getName())) {
+                left.add(generation.toString());
+            } else if (folder.partitioned) {
+                folder.list(generation).stream()
+                        .map(FileStatus::getPath)
+                        .filter(part -> part.getName().contains("=") && !live.contains(tail(part)))
+                        .forEach(part -> left.add(part.toString()));
+            }
+        }
         return left;
     }
 

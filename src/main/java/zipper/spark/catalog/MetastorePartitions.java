@@ -115,5 +115,6 @@ final class MetastorePartitions implements Placement {
     public void drop(String name) throws IOException {
         folder.watcher.before("drop", name);
         metastore.write(client -> client.dropPartition(table.database(), table.bareName(), values(name), false));
+        known.remove(name);
     }
 }

@@ -57,6 +57,31 @@ public record Suitability(CatalogTable table) {
         }
         requirePartitioning(partitionColumn);
         requireWholeFiles();
+        requireFolder(location);
+    }
+
+    /** Renaming a managed table of its own, Spark points it at the new name's folder, and leaves zipper's behind. */
+    private void requireFolder(Path location) throws IOException {
+        if (table.isManaged()
+                && !table.isHive()
+                && table.partitionColumns().isEmpty()
+                && !location.getName().startsWith(CatalogFolder.GENERATION)
+                && !location.getFileSystem(table.hadoop()).exists(location)) {
+            throw Failure.unsound(
+                    "the catalog has " + table.name() + " at " + location + ", but there is no such folder.",
+                    "If it was renamed, its rows are in the .zipper folder of its old name: SET LOCATION to the generation there that it last had. If it is new, create the folder.");
+        }
+    }
+
+    /** Hive's discovery skips folders that start with an underscore, and so takes zipper's partitions for lost. */
+    public void requireNoDiscovery() {
+        if (!table.partitionColumns().isEmpty() && table.hasProperty("discover\\.partitions=true")) {
+            throw Failure.usage(
+                    table.name()
+                            + " has the property discover.partitions, under which Hive drops the partitions that zipper writes, and may delete their files.",
+                    "Run ALTER TABLE " + table.name()
+                            + " SET TBLPROPERTIES ('discover.partitions' = 'false'). If some were dropped already, `zipper repair` then adds them back.");
+        }
     }
 
     private void refuseOtherFormat(String evidence) {
@@ -106,6 +131,20 @@ public record Suitability(CatalogTable table) {
 
     /** For an input that was described, and those of its partitions that may be read. */
     public void requireReadable(List<String> partitions) throws IOException {
+        if (!table.isView()) {
+            requireTableReadable(partitions);
+            return;
+        }
+        for (CatalogTable source : table.sources()) {
+            source.describe();
+            if (!source.isView()) {
+                // Which partitions the view picks is unknown.
+                new Suitability(source).requireTableReadable(List.of());
+            }
+        }
+    }
+
+    private void requireTableReadable(List<String> partitions) throws IOException {
         requireWholeFiles();
         if (table.hasProperty("transactional=true") && table.isHive()) {
             throw Failure.usage(
@@ -116,8 +155,7 @@ public record Suitability(CatalogTable table) {
                 || table.isText()
                 || table.detail("Provider").matches("(?i)csv|json|text|avro");
         // The location of a table of Spark's own may be a pattern.
-        if (table.isView()
-                || !isPlain
+        if (!isPlain
                 || table.detail("InputFormat").contains("hudi")
                 || table.detail("Location").matches(".*[*?{\\[].*")) {
             return;
