@@ -44,6 +44,11 @@ public interface LockedTable extends Table {
         return 0;
     }
 
+    /** Puts back the ledger's parts that a catalog has dropped, and returns how many. */
+    default int restoreParts(boolean force) throws IOException {
+        return 0;
+    }
+
     /** Moves on to what was staged. */
     void advance() throws IOException;
 }

@@ -102,6 +102,7 @@ public final class TableCommands extends WritingCommands {
     public Report repair() throws IOException {
         State recorded = table.store().hasLostLedger() ? null : check.recorded();
         check.requireTable();
+        int restored = table.restoreParts(guards.force());
         Examples faults = new Examples();
         Examples unreadable = new Examples();
         Census census = table.check(
@@ -122,7 +123,7 @@ public final class TableCommands extends WritingCommands {
                 && damage.whole()
                 && (settings.table().startsAt() == null || (damage.keyless().isEmpty() && !damage.lostDeletes()))) {
             if (damage.failures().isEmpty()) {
-                return withoutErased(0, 0, recorded);
+                return withoutErased(restored, 0, recorded);
             }
             after = recorded.with(new LoadLog(damage.loads(), null));
         } else {
@@ -157,7 +158,8 @@ public final class TableCommands extends WritingCommands {
             Log.warn("loads after the table's last date are forgotten: " + Wording.list(forgotten)
                     + ". `zipper backfill` loads them again.");
         }
-        return withoutErased(faults.total() + damage.failures().size(), census.rowsFound() - census.rows(), after);
+        return withoutErased(
+                restored + faults.total() + damage.failures().size(), census.rowsFound() - census.rows(), after);
     }
 
     private void checkNoRowsLost(long found, long recorded) {

@@ -295,6 +295,16 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     }
 
     @Override
+    public int restoreParts(boolean force) throws IOException {
+        int restored = store.restorePartitions(force, dryRun);
+        if (restored > 0) {
+            contents = store.contents();
+            rows = columns.opened(table.rows());
+        }
+        return restored;
+    }
+
+    @Override
     public void advance() {
         contents = ledger().current().contents();
         if (dryRun) {

@@ -145,6 +145,98 @@ class SparkPartitionsTest extends SparkCase {
         assertThat(briefRows()).containsExactly("1,a,1,1,1", "1,b,2,-,-");
     }
 
+    private void createExternal() {
+        create(COLUMNS + "STORED AS ORC PARTITIONED BY (dt STRING) LOCATION '" + path.resolve("t") + "'", BY_DT);
+    }
+
+    /** As Hive's MSCK does, it leaves the files. */
+    private void drop(String value) {
+        spark.sql("ALTER TABLE " + table + " DROP PARTITION (dt = '" + value + "')");
+    }
+
+    @Test
+    void aTableWhosePartitionsHiveDiscoversIsReadAndNotWritten() {
+        createExternal();
+        night(1, "1,a");
+        spark.sql("ALTER TABLE " + table + " SET TBLPROPERTIES ('discover.partitions' = 'TRUE')");
+        assertThat(folder.fails(2, "merge --date", day(2))).contains("'discover.partitions' = 'false'");
+        assertThat(folder.run("asof")).isEqualTo("id,v\n1,a\n");
+        spark.sql("ALTER TABLE " + table + " SET TBLPROPERTIES ('discover.partitions' = 'false')");
+        night(2, "1,b");
+    }
+
+    @Test
+    void repairAddsDroppedPartitionsBackAndKeepsTheLedger() throws IOException {
+        createExternal();
+        night(1, "1,a");
+        night(2, "1,b");
+        List<String> whole = rows();
+        Map<String, Path> places = partitions();
+        Map<String, String> files = folder.files();
+        places.keySet().forEach(this::drop);
+        assertThat(folder.fails(5, "merge --date", day(3))).contains("dt=2020-01-01 is missing", "repair");
+        assertThat(folder.fails(5, "repair --dry-run")).contains("dt=2020-01-01, dt=9999-12-31", "adds them back");
+        assertThat(partitions()).isEmpty();
+
+        folder.watcher = (operation, name) -> {
+            if (operation.equals("move") || operation.equals("drop")) {
+                throw new IOException("killed");
+            }
+        };
+        folder.fails(1, "repair");
+        folder.watcher = (operation, name) -> {};
+        assertThat(folder.run("repair")).contains("2 faults mended, 0 rows removed");
+        assertThat(rows()).isEqualTo(whole);
+        assertThat(partitions()).isEqualTo(places);
+        assertThat(folder.files()).isEqualTo(files);
+        folder.run("undo");
+        folder.run("redo");
+
+        places.keySet().forEach(this::drop);
+        Files.delete(dataFiles(places.get(day(1))).get(0));
+        assertThat(folder.fails(3, "repair")).contains("files of dt=9999-12-31", "dt=2020-01-01 is missing");
+        assertThat(partitions()).isEmpty();
+        folder.run("repair --force");
+        assertThat(briefRows()).containsExactly("1,b,2,-,-");
+    }
+
+    @Test
+    void repairDoesNotAcceptReplacedRowsThatMsckBringsBack() throws IOException {
+        createExternal();
+        spark.sql(
+                "INSERT INTO " + table + " PARTITION (dt = '9999-12-31') VALUES (1, 'a', '2020-01-01', '9999-12-31')");
+        night(2, "2,a");
+        night(3, "3,a");
+        List<String> whole = rows();
+        drop(Folder.OPEN);
+        spark.sql("MSCK REPAIR TABLE " + table);
+        assertThat(folder.fails(3, "repair")).contains("gained dt=9999-12-31", "MSCK");
+
+        drop(Folder.OPEN);
+        Files.move(path.resolve("t/dt=9999-12-31"), path.resolve("away"));
+        folder.run("repair");
+        assertThat(rows()).isEqualTo(whole);
+
+        // New rows are someone's own doing.
+        spark.sql(
+                "INSERT INTO " + table + " PARTITION (dt = '2020-01-01') VALUES (4, 'a', '2020-01-01', '2020-01-01')");
+        assertThat(folder.run("repair")).contains("3 open of 4 rows");
+    }
+
+    @Test
+    void eraseNamesAFolderThatAPartitionWasMovedFrom() {
+        createExternal();
+        night(1, "1,a", "2,a");
+        night(2, "1,b");
+        Path left = partitions().get(Folder.OPEN);
+        drop(Folder.OPEN);
+        spark.sql(
+                "INSERT INTO " + table
+                        + " PARTITION (dt = '9999-12-31') VALUES (1, 'c', '2020-01-02', '9999-12-31'), (2, 'a', '2020-01-01', '9999-12-31')");
+        folder.run("repair");
+        assertThat(folder.warnings("erase 2 --force")).contains(left.toString());
+    }
+
     @Test
     void anyOtherPartitioningIsRefused() {
         create(COLUMNS + "STORED AS ORC PARTITIONED BY (dt STRING, region STRING)");
