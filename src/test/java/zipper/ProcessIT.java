@@ -12,11 +12,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import zipper.ledger.SealedLoadsTest;
 
@@ -143,6 +145,48 @@ class ProcessIT {
                 .contains("File too large")
                 .doesNotContain("\tat ");
         assertThat(folder.files().equals(files)).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"out.csv, false", "out.csv, true", "out.parquet, false", "out.parquet, true"})
+    void noDraftOfAnAnswerOutlivesASignalOrAnErasure(String name, boolean killed)
+            throws IOException, InterruptedException {
+        folder.merge(1, rows(400_000, "secret"));
+        Path exports = Files.createDirectories(path.resolve("exports"));
+        Path temporary = Files.createDirectories(path.resolve("temporary"));
+        Process question = shell.start(
+                "JAVA_OPTS=-Djava.io.tmpdir=temporary exec zipper history --limit 999999 --output exports/" + name);
+        while (question.isAlive()
+                && FileUtils.listFiles(name.endsWith("csv") ? exports.toFile() : temporary.toFile(), null, true)
+                        .stream()
+                        .noneMatch(file -> file.length() > 0 && file.getPath().contains(".zipper-"))) {
+            Thread.sleep(1);
+        }
+        if (killed) {
+            question.destroyForcibly().waitFor();
+            assertThat(exports).isNotEmptyDirectory();
+            folder.run("erase 1 --force");
+        } else {
+            question.destroy();
+            question.waitFor();
+        }
+        assertThat(folder.files().keySet()).noneMatch(file -> file.contains(".zipper-") || file.contains("draft-"));
+    }
+
+    @Tag("slow")
+    @Test
+    void aKeyWhoseEventsOutgrowTheHeapMeetsAStatedLimit() throws IOException {
+        shell.run("""
+        awk 'BEGIN { printf "id,at"; for (c = 0; c < 20; c++) printf ",c%d", c; print ""
+          for (n = 0; n < 190000; n++) { printf "1,2019-01-%02d %02d:%02d:%02d", 1 + n / 86400, n / 3600 % 24, n / 60 % 60, n % 60
+            for (c = 0; c < 20; c++) printf ",v%d", n + c; print "" } }' > in.csv
+        """);
+        folder.configure(
+                "input = 'in.csv'", "starts-at = 'at'", "date-format = 'yyyy-MM-dd HH:mm:ss'", "time-zone = 'UTC'");
+        assertThat(shell.ends(3, MERGE)).contains("key id=1", "the limit for one key", "JAVA_OPTS");
+        shell.run(
+                "cut -d, -f1-7 in.csv > narrow.csv; zipper merge --date 2020-01-02 --input narrow.csv; zipper verify");
+        assertThat(shell.run(MERGE + " --input narrow.csv --amend")).contains("1 open of 190000 rows");
     }
 
     @Test

@@ -21,14 +21,15 @@ public final class AccessLists {
     public enum Presence {
         PRESENT,
         ABSENT,
-        UNKNOWN
+        UNKNOWN;
+
+        /** Under a list, the group's bits are the most that anyone named may do, and the group itself may have none. */
+        public int safeMode(int mode) {
+            return this == UNKNOWN ? mode & (~0070 | (mode & 0007) << 3) : mode;
+        }
     }
 
     private AccessLists() {}
-
-    public static boolean existsOnAny(Path... paths) {
-        return onAny(paths) == Presence.PRESENT;
-    }
 
     public static Presence onAny(Path... paths) {
         // On Linux, an ls that lacks the long form of -q also lacks the + that marks a list.

@@ -107,7 +107,8 @@ public final class Backfill {
             throw Failure.noInput(requireNonNullElse(
                             notReady,
                             "nothing matches the input "
-                                    + Passwords.hidden(settings.input().source().text())
+                                    + Passwords.hiddenInUrl(
+                                            settings.input().source().text())
                                     + (bounded ? " in that period" : ""))
                     + ".");
         }

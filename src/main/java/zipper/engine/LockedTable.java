@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import zipper.diagnostics.Guards;
 import zipper.history.Period;
 import zipper.history.Rule;
 import zipper.ledger.ErasedKeys;
@@ -45,7 +46,7 @@ public interface LockedTable extends Table {
     }
 
     /** Puts back the ledger's parts that a catalog has dropped, and returns how many. */
-    default int restoreParts(boolean force) throws IOException {
+    default int restoreParts(Guards guards) throws IOException {
         return 0;
     }
 

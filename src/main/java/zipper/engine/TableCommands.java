@@ -102,7 +102,7 @@ public final class TableCommands extends WritingCommands {
     public Report repair() throws IOException {
         State recorded = table.store().hasLostLedger() ? null : check.recorded();
         check.requireTable();
-        int restored = table.restoreParts(guards.force());
+        int restored = table.restoreParts(guards);
         Examples faults = new Examples();
         Examples unreadable = new Examples();
         Census census = table.check(

@@ -141,6 +141,6 @@ public final class Zone implements Serializable {
 
     /** An executor's system may have another. */
     private Object writeReplace() {
-        return new Zone(roughId().getId(), true, variable);
+        return new Zone(roughId().getId(), isSet, variable);
     }
 }

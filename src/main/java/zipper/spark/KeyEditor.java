@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -15,9 +16,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.RowFactory;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Edit;
 import zipper.history.InputRow;
@@ -178,6 +181,9 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
                 return;
             }
         }
+        if (!row.deletes()) {
+            checkTimes(row.values(), typedValues);
+        }
         InputRow cast = new InputRow(values, row.deletes(), row.rank(), 0, 0);
         if (layout.keyOf(values).isBlank()) {
             totals.keyless()
@@ -187,6 +193,30 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
             duplicates = new DuplicateResolver(task.settings().rules(), ranking, cast);
         } else {
             duplicates.enter(cast);
+        }
+    }
+
+    /** Reports the times that would be stored as others. */
+    private void checkTimes(Row given, org.apache.spark.sql.Row typedValues) {
+        for (int i = 0; i < business.length; i++) {
+            String text = given.get(i);
+            Doubt doubt = null;
+            if (typedValues.get(i) instanceof Instant time && task.syntax() != null && !TextSyntax.keeps(time)) {
+                doubt = Guard.REPEATED_HOUR.doubt(
+                        names.get(i)
+                                + " lies in the hour that the executors' clock shows twice, and Hive text would store another instant.",
+                        "Store the table as ORC or Parquet, or run Spark in UTC.");
+            } else if (typedValues.get(i) instanceof LocalDateTime
+                    && !layout.table().zone().isSet()
+                    && text != null
+                    && text.matches(SparkInput.WITH_OFFSET)) {
+                doubt = Guard.DROPPED_OFFSET.doubt(
+                        names.get(i) + " is " + Wording.quoted(text) + ", and its TIMESTAMP_NTZ would drop the offset.",
+                        "Set time-zone to the zone on whose clock such times are to be stored.");
+            }
+            if (doubt != null) {
+                totals.doubts().add(doubt.at("key " + layout.describe(layout.keyOf(given))));
+            }
         }
     }
 

@@ -29,6 +29,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
+import zipper.diagnostics.Guards;
 import zipper.engine.Answer;
 import zipper.engine.Arrival;
 import zipper.engine.Input;
@@ -295,8 +296,8 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     }
 
     @Override
-    public int restoreParts(boolean force) throws IOException {
-        int restored = store.restorePartitions(force, dryRun);
+    public int restoreParts(Guards guards) throws IOException {
+        int restored = store.restorePartitions(guards, dryRun);
         if (restored > 0) {
             contents = store.contents();
             rows = columns.opened(table.rows());

@@ -46,6 +46,9 @@ import zipper.spark.catalog.Suitability;
 
 /** A day's rows of the input table. */
 final class SparkInput {
+    /** A time of day, and then a sign or the name of a zone. */
+    static final String WITH_OFFSET = ".*:\\d\\d.*[-+A-Z].*";
+
     private static final String PARTITION_NAME = "_zipper_partition";
 
     private final Settings settings;
@@ -308,7 +311,7 @@ final class SparkInput {
 
     /** A cast to TIMESTAMP_NTZ would drop an offset. */
     private static Column onTheSessionsClock(Column time) {
-        return when(time.rlike(":\\d\\d.*[-+A-Z]"), try_to_timestamp(time).cast(DataTypes.StringType))
+        return when(time.rlike(WITH_OFFSET), try_to_timestamp(time).cast(DataTypes.StringType))
                 .otherwise(time);
     }
 

@@ -155,7 +155,7 @@ class RetentionTest extends FolderCase {
     }
 
     @Test
-    void eraseNamesWhatOthersLeftInTheFolderAndEarlierRejects() {
+    void eraseNamesWhatOthersLeftInTheFolderAndClearsEarlierRejects() {
         folder.configure("partition-column = 'dt'");
         folder.merge(1, "id,v\n1,a\n2,a,b\n", "--max-rejects 1 --rejects bad/{date}.csv");
         folder.run("undo");
@@ -163,7 +163,8 @@ class RetentionTest extends FolderCase {
         folder.run("redo");
         folder.write("t.csv/dt=9999-12-31/_temporary/part", "2,a");
         assertThat(folder.run("erase 2 --force --json"))
-                .contains("dt=9999-12-31/_temporary", "bad/2020-01-01.csv")
+                .contains("dt=9999-12-31/_temporary")
                 .doesNotContain("_SUCCESS");
+        assertThat(folder.read("bad/2020-01-01.csv")).doesNotContain("2,a,b");
     }
 }

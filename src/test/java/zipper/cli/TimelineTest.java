@@ -37,7 +37,7 @@ class TimelineTest extends FolderCase {
     @Test
     void anotherSpellingOfATypedValueIsNoChange() {
         folder.merge(1, "id,price,v\n1,1.5,a\n");
-        folder.merge(2, "id,price,v\n1,1.50,b\n");
+        folder.merge(2, "id,price,v\n1,1.50,b\n", "--force");
         folder.configure("types = ['price=double']");
         assertThat(history(100)).contains("1.50", "*b").containsOnlyOnce("*");
     }

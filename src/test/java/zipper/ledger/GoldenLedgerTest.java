@@ -85,6 +85,34 @@ class GoldenLedgerTest {
 
     @ParameterizedTest
     @MethodSource("laterVersions")
+    void nightsThatWereRevertedOrLoadedByAnEarlierReleaseAreNoFault(int version) {
+        Folder folder = golden(version + "-nights");
+        IntStream.rangeClosed(1, 4)
+                .forEach(day -> folder.write("in/" + Folder.day(day) + ".csv", "id,v\n1,v" + day + "\n"));
+        assertThat(folder.run("asof --date", Folder.day(1)))
+                .as("the expiry kept the rows")
+                .contains("v1");
+        assertThat(folder.warnings("backfill")).isEmpty();
+        folder.merge(5, "id,v\n2,a\n");
+        folder.write("in/" + Folder.day(4) + ".csv", "id,v\n1,resent\n");
+        assertThat(folder.attempt("backfill").code()).isEqualTo(version == 2 ? 0 : 3);
+    }
+
+    @Test
+    void formatThreeKnowsTheSpellingsOfAnErasedKeyAndWhatNullIs() {
+        Folder folder = golden("3-nights");
+        assertThat(folder.mergeFails(3, 5, "id,v\nada,back\n")).contains("an erased key");
+        folder.merge(5, "id,v\n2,\"\"\n3,\n");
+        assertThat(folder.run("asof")).endsWith("\n2,\"\"\n3,\n");
+    }
+
+    @Test
+    void anExpiryThatFormatTwoRecordedIsKnownToHaveDroppedRows() {
+        assertThat(golden("2-folder").fails(3, "asof --date 2019-08-21")).contains("expire");
+    }
+
+    @ParameterizedTest
+    @MethodSource("laterVersions")
     void eventsOpenWhole(int version) {
         Folder folder = golden(version + "-events");
         folder.run("verify");

@@ -10,7 +10,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import zipper.Folder;
 
 /** The partitioned tables that releases stored, with an erased key, ids, a zone and a journal. */
@@ -42,7 +42,7 @@ class SparkGoldenTest extends SparkCase {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = 2)
+    @MethodSource("zipper.ledger.GoldenLedgerTest#laterVersions")
     void aGoldenTableOpensWhole(int version) throws IOException {
         restore(version);
         List<String> stored = rows();

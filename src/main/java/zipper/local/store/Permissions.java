@@ -24,17 +24,13 @@ record Permissions(Path model, int mode, PosixFileAttributes attributes, Presenc
     static Permissions of(Path model) throws IOException {
         int mode = mode(model) & 0777;
         Presence list = AccessLists.onAny(model, model.toAbsolutePath().resolveSibling(""));
-        if (safe(mode, list) != mode) {
+        if (list.safeMode(mode) != mode) {
             Log.warn("this system cannot tell whether " + model
                     + " has an access control list, so new files give its group no more access than everyone has. "
                     + AccessLists.REMEDY + ", and then set the mode again.");
         }
-        return new Permissions(model, safe(mode, list), Files.readAttributes(model, PosixFileAttributes.class), list);
-    }
-
-    /** Under a list, the group's bits are the most that anyone named may do, and the group itself may have none. */
-    private static int safe(int mode, Presence list) {
-        return list == Presence.UNKNOWN ? mode & (0707 | (mode & 0007) << 3) : mode;
+        return new Permissions(
+                model, list.safeMode(mode), Files.readAttributes(model, PosixFileAttributes.class), list);
     }
 
     private boolean listed() {
@@ -67,7 +63,7 @@ record Permissions(Path model, int mode, PosixFileAttributes attributes, Presenc
         boolean shared =
                 Files.readAttributes(outer, PosixFileAttributes.class).group().equals(attributes.group())
                         && (allowed & 0040) != 0;
-        int lockMode = safe(allowed | 0600 | (shared ? mode(outer) & GROUP_WRITE : 0), list);
+        int lockMode = list.safeMode(allowed | 0600 | (shared ? mode(outer) & GROUP_WRITE : 0));
         // A list may name anyone, and each file keeps the others out by itself.
         int folderMode = lockMode | (lockMode & 0444) >> 2 | (listed() ? 0011 : 0) | (mode(outer) & SET_GROUP_ID);
         boolean asWanted = (mode(folder) & 0777) == (folderMode & 0777)

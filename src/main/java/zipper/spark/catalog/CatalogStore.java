@@ -24,7 +24,10 @@ import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
+import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.engine.Access;
@@ -166,17 +169,16 @@ public final class CatalogStore extends Store {
 
     /**
      * Adds the ledger's partitions that were dropped from the catalog, and whose files are intact, and returns how many.
-     * Unless it is forced, it does so only if that makes the table whole.
+     * Unless its guard is passed, it does so only if that makes the table whole.
      */
-    public int restorePartitions(boolean force, boolean dryRun) throws IOException {
+    public int restorePartitions(Guards guards, boolean dryRun) throws IOException {
         if (!folder.partitioned || ledger().state() == null) {
             return 0;
         }
         Contents recorded = ledger().current().contents();
         Contents found = contents();
-        if (!force) {
-            refuseRevived(found, recorded);
-        }
+        Doubts doubts = new Doubts();
+        checkRevived(found, recorded, doubts);
         Map<String, Part> restored = new TreeMap<>();
         found.parts().forEach(part -> restored.put(part.name(), part));
         Map<String, Path> dropped = new TreeMap<>();
@@ -186,16 +188,19 @@ public final class CatalogStore extends Store {
                 dropped.put(part.name(), folder.locate(part));
             }
         }
-        if (dropped.isEmpty()) {
-            return 0;
-        }
+
         String problem = folder.location + " has the files of " + Wording.list(dropped.keySet())
                 + ", which the catalog no longer lists.";
         String others = Contents.of(List.copyOf(restored.values())).differencesFrom(recorded);
-        if (!force && !others.isEmpty()) {
-            throw Failure.refused(
+        if (!dropped.isEmpty() && !others.isEmpty()) {
+            doubts.add(
+                    Guard.STRAY_PARTITIONS,
                     problem + " It has other changes too:" + others,
-                    "Take those back, or pass --force to add the partitions and accept the rest.");
+                    "Take those back, unless the repair is to add the partitions and accept the rest.");
+        }
+        guards.judge(doubts);
+        if (dropped.isEmpty()) {
+            return 0;
         }
         if (dryRun) {
             throw Failure.unsound(
@@ -211,7 +216,7 @@ public final class CatalogStore extends Store {
     }
 
     /** MSCK adds any folder in the table's own, also one whose rows a change has replaced since. */
-    private void refuseRevived(Contents found, Contents recorded) throws IOException {
+    private void checkRevived(Contents found, Contents recorded, Doubts doubts) throws IOException {
         Set<String> current = recorded.parts().stream().map(Part::location).collect(Collectors.toSet());
         long changed = folder.list(folder.path).stream()
                 .filter(file -> file.getPath().getName().endsWith("-" + ledger().serial() + ".json"))
@@ -228,10 +233,11 @@ public final class CatalogStore extends Store {
             }
         }
         if (!revived.isEmpty()) {
-            throw Failure.refused(
+            doubts.add(
+                    Guard.STRAY_PARTITIONS,
                     folder.location + " has gained " + Wording.list(revived)
                             + ", with files from before zipper's last change. MSCK REPAIR brings back replaced rows in this way.",
-                    "Drop each such partition, move its folder away and run `zipper repair` again. If its rows are right, pass --force.");
+                    "Drop each such partition, move its folder away and run `zipper repair` again.");
         }
     }
 

@@ -64,7 +64,8 @@ record FolderAccess(FileSystem files) {
         } else if (target.hasAcl()) {
             files.removeAcl(path);
         } else if (alike && "file".equals(path.toUri().getScheme())) {
-            givePosixList(new File(model.getPath().toUri()), new File(path.toUri()));
+            AccessLists.Presence list = givePosixList(new File(model.getPath().toUri()), new File(path.toUri()));
+            mode = new FsPermission((short) list.safeMode(mode.toShort()));
         }
         if (target.hasAcl() || target.getPermission().toShort() != mode.toShort()) {
             files.setPermission(path, mode);
@@ -72,14 +73,16 @@ record FolderAccess(FileSystem files) {
     }
 
     /** Hadoop sees none on a local disk. */
-    private static void givePosixList(File model, File target) throws IOException {
-        if (!AccessLists.existsOnAny(model.toPath(), target.toPath())) {
-            return;
+    private static AccessLists.Presence givePosixList(File model, File target) throws IOException {
+        AccessLists.Presence list = AccessLists.onAny(model.toPath(), target.toPath());
+        if (list != AccessLists.Presence.PRESENT) {
+            return list;
         }
         if (target.isDirectory()) {
             AccessLists.copyToFolder(model.toPath(), target.toPath(), new File(target, "_permissions").toPath());
         } else {
             AccessLists.copyToFile(model.toPath(), target.toPath());
         }
+        return list;
     }
 }

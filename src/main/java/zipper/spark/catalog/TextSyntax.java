@@ -51,6 +51,14 @@ public record TextSyntax(byte delimiter, String nullMarker, String encoding) imp
                 : null;
     }
 
+    /** Whether it reads back as the same instant. Hive text has no offset, and takes the later showing of a repeated hour. */
+    public static boolean keeps(Instant time) {
+        return time.atZone(ZoneId.systemDefault())
+                .withLaterOffsetAtOverlap()
+                .toInstant()
+                .equals(time);
+    }
+
     /** Why the value would not read back as it is; null if it would. */
     public @Nullable String objectionTo(int column, @Nullable String value) {
         if (value != null
