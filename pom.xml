@@ -95,6 +95,18 @@
       <artifactId>commons-codec</artifactId>
       <version>1.19.0</version>
     </dependency>
+    <!-- Parquet's footers and page headers. The version is Spark's, since the tests have both on one class path. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+      <version>1.13.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -268,6 +280,14 @@
                 <relocation>
                   <pattern>org.jline</pattern>
                   <shadedPattern>zipper.shaded.jline</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.parquet.format</pattern>
+                  <shadedPattern>zipper.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet.org.apache.thrift</pattern>
+                  <shadedPattern>zipper.shaded.thrift</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import zipper.Sql;
 
 class ParquetTest extends FolderCase {
@@ -112,5 +114,30 @@ class ParquetTest extends FolderCase {
         folder.configure("delete-when = 'del=1'").merge(1, "id,del\n1,0\n2,0\n");
         Path file = Sql.parquet(folder, "in.parquet", "FROM (VALUES (1, true), (2, false)) t(id, del)");
         assertThat(folder.run("merge --force --date 2020-01-02 --input", file)).contains("1 deleted, 1 unchanged");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "input-query = 'FROM input'"})
+    void aFolderNamedAfterAColumnFillsIt(String setting) {
+        Sql.parquet(folder, "in/region=eu/shop=a%2Fb/1.parquet", "SELECT 1 id");
+        Sql.parquet(folder, "in/region=eu/shop=a%2Fb/2.parquet", "SELECT 2 id");
+        Sql.parquet(folder, "in/region=us/shop=007/1.parquet", "SELECT 3 id");
+        Sql.parquet(folder, "in/region=us/shop=__HIVE_DEFAULT_PARTITION__/1.parquet", "SELECT 4 id");
+        folder.configure(setting).run("merge --input in --date", day(1));
+        assertThat(folder.run("asof")).isEqualTo("id,region,shop\n1,eu,a/b\n2,eu,a/b\n3,us,007\n4,us,\n");
+        Sql.parquet(folder, "moved/region=us/shop=a%2Fb/1.parquet", "SELECT 1 id");
+        assertThat(folder.run("merge --input moved --date", day(2))).contains("1 changed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "input-query = 'FROM input'"})
+    void fieldsInAnotherOrderOpenNoVersion(String setting) {
+        folder.configure(setting);
+        Sql.parquet(folder, "1.parquet", "SELECT 1 id, {a: 1, b: [{c: 2, d: 3}]} s, MAP {'x': 1, 'y': 2} m");
+        Sql.parquet(folder, "2.parquet", "SELECT 1 id, {b: [{d: 3, c: 2}], a: 1} s, MAP {'y': 2, 'x': 1} m");
+        Sql.parquet(folder, "3.parquet", "SELECT 1 id, {b: [{d: 3, c: 2}], a: 1} s, MAP {'y': 1, 'x': 2} m");
+        folder.run("merge --input 1.parquet --date", day(1));
+        assertThat(folder.run("merge --input 2.parquet --date", day(2))).contains("1 unchanged");
+        assertThat(folder.run("merge --input 3.parquet --date", day(3))).contains("1 changed");
     }
 }

@@ -8,9 +8,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -27,7 +30,11 @@ final class DuckDb implements Closeable {
     private final Connection connection;
 
     /** A column of a result, with its type as DuckDB names it. */
-    record Column(String name, String type) {}
+    record Column(String name, String type) {
+        boolean isNested() {
+            return type.matches("(?s)(STRUCT|MAP|UNION)\\(.*|.*]|VARIANT");
+        }
+    }
 
     DuckDb(IOSupplier<Path> folders) throws IOException {
         this.folder = folders.get().toAbsolutePath();
@@ -47,13 +54,20 @@ final class DuckDb implements Closeable {
             this.connection = Drivers.accepting("jdbc:duckdb:", "").connect("jdbc:duckdb:", options);
         } catch (SQLException | LinkageError | Failure failure) {
             PathUtils.deleteDirectory(folder);
-            throw failure instanceof Failure known
-                    ? known
-                    : new Failure(
-                            Failure.Kind.MACHINE,
-                            "DuckDB could not start: " + ExceptionUtils.getRootCauseMessage(failure) + ".",
-                            "It unpacks itself into the temporary folder, which must allow programs. JAVA_OPTS=-Djava.io.tmpdir=FOLDER names another.");
+            throw failure instanceof Failure known ? known : unstarted(ExceptionUtils.getRootCauseMessage(failure));
         }
+    }
+
+    /** The loader's words tell a system that lacks a library from a folder that forbids programs. */
+    static Failure unstarted(String cause) {
+        return new Failure(
+                Failure.Kind.MACHINE,
+                "DuckDB could not start: " + cause + ".",
+                cause.matches("(?s).*Error (loading shared library|relocating) .*")
+                        ? "It needs glibc, and this system has musl, as Alpine does. Run zipper on a system with glibc, such as Debian."
+                        : cause.matches("(?s).*(GLIBC|CXXABI|libstdc\\+\\+|libgcc_s).*")
+                                ? "It needs a recent glibc and libstdc++. Install the one named, or run zipper on a newer system."
+                                : "It unpacks itself into the temporary folder, which must allow programs. JAVA_OPTS=-Djava.io.tmpdir=FOLDER names another.");
     }
 
     static String literal(Object text) {
@@ -67,6 +81,18 @@ final class DuckDb implements Closeable {
     /** For a function that would take it for a pattern. */
     static String exactly(Path file) {
         return literal(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+    }
+
+    static String parquet(List<Path> files) {
+        return "SELECT * FROM read_parquet(["
+                + files.stream().map(DuckDb::exactly).collect(Collectors.joining(", "))
+                + "], hive_partitioning = false)";
+    }
+
+    /** What follows FROM to give the columns of a result the names c0, c1 and so on, whatever their own are. */
+    static String numbered(String select, int columns) {
+        return "(" + select + "\n) AS result("
+                + IntStream.range(0, columns).mapToObj(i -> "c" + i).collect(Collectors.joining(", ")) + ")";
     }
 
     void run(String sql) throws SQLException {
@@ -86,15 +112,29 @@ final class DuckDb implements Closeable {
         return columns;
     }
 
-    /** Whether the query's plan has a value with a zone anywhere. Only such a one can bring the session's zone in. */
-    boolean mayConvertTimes(String select) throws SQLException {
+    /** The values of the first row, as text. NULL is the word {@code null}. */
+    List<String> firstRow(String select) throws SQLException {
+        List<String> values = new ArrayList<>();
         try (Statement statement = connection.createStatement();
-                ResultSet plan =
-                        statement.executeQuery("SELECT json_serialize_plan(" + literal(select) + ")::VARCHAR")) {
-            plan.next();
-            return plan.getString(1).startsWith("{\"error\":true")
-                    || plan.getString(1).contains("WITH TIME ZONE");
+                ResultSet row = statement.executeQuery(select)) {
+            int count = row.next() ? row.getMetaData().getColumnCount() : 0;
+            for (int i = 1; i <= count; i++) {
+                values.add(String.valueOf(row.getString(i)));
+            }
         }
+        return values;
+    }
+
+    /** The numbers in the first column. */
+    BitSet numbers(String select) throws SQLException {
+        BitSet numbers = new BitSet();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(select)) {
+            while (rows.next()) {
+                numbers.set(Math.toIntExact(rows.getLong(1)));
+            }
+        }
+        return numbers;
     }
 
     /** DuckDB's own words, less the statement that it quotes. Throws if the machine is at fault, and not the data or the query. */

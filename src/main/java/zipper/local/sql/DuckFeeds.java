@@ -1,5 +1,7 @@
 package zipper.local.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -9,8 +11,8 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +27,6 @@ import zipper.rows.Names;
 import zipper.rows.SourceType;
 import zipper.settings.Settings;
 import zipper.settings.ValueType;
-import zipper.settings.Zone;
 import zipper.text.Bytes;
 
 /**
@@ -34,20 +35,23 @@ import zipper.text.Bytes;
  * @param folders makes a folder for working files
  */
 public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) {
-    private static final String RESULT = "input-query";
-
     /** {@code query} is null if there is none. */
     public Feed parquet(InputFiles input, FolderColumns folders, @Nullable String query) {
         return parts -> {
             try (DuckDb duck = open()) {
                 ParquetFiles files = new ParquetFiles(input, duck, host);
-                String rows = query == null ? null : files.select(folders);
+                String rows = query == null ? null : files.select(folders, Set.of());
                 if (query == null || rows == null) {
-                    folders.addedTo(sinks -> files.deliver(settings, sinks)).read(parts);
+                    folders.addedTo(sinks -> files.deliver(settings, this::isRead, sinks))
+                            .read(parts);
                     return;
                 }
                 try {
-                    deliver(duck, rows, query, name -> SourceType.of(null), parts);
+                    DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
+                    Feed.Part result = planned.part(name -> SourceType.of(null));
+                    Set<String> used = planned.used();
+                    files.deliverBadRows(used, result, parts);
+                    planned.deliver(requireNonNull(files.select(folders, used)), settings, parts.apply(result));
                 } catch (SQLException failure) {
                     files.requireIntact();
                     throw failed(failure);
@@ -70,12 +74,13 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
                 // Without a header or an object there are no columns to select, and no rows.
                 if (!read.isEmpty()) {
                     List<String> columns = rules.renamed(read.get(0).columns());
-                    deliver(
-                            duck,
-                            table.select(columns, column -> "VARCHAR"),
-                            query,
-                            name -> ofText(read.get(0), new Names(columns).positionOf(name)),
-                            parts);
+                    String rows = table.select(columns, column -> "VARCHAR");
+                    DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
+                    planned.deliver(
+                            rows,
+                            settings,
+                            parts.apply(
+                                    planned.part(name -> ofText(read.get(0), new Names(columns).positionOf(name)))));
                 }
             } catch (SQLException failure) {
                 throw failed(failure);
@@ -98,6 +103,11 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
             throw Failure.refused(
                     part.place() + ": a column has no name, or two have one.",
                     "With input-query the header is the first line kept. Drop titles with skip-lines, or set input-columns.");
+        }
+        if (columns.stream().anyMatch(name -> name.contains("\0"))) {
+            throw Failure.refused(
+                    part.place() + ": a column's name has a NUL character, which input-query cannot take.",
+                    "Correct the name, or check input-encoding.");
         }
         if (columns.size() != first.size() || !first.stream().allMatch(names::has)) {
             throw Failure.refused(
@@ -126,29 +136,14 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
         }
     }
 
-    private void deliver(
-            DuckDb duck,
-            String rows,
-            String query,
-            Function<String, SourceType> texts,
-            Function<Feed.Part, Supplier<Feed.Sink>> parts)
-            throws SQLException, IOException {
-        duck.run("CREATE VIEW input AS " + rows);
-        List<DuckDb.Column> columns = duck.describe(query);
-        DuckRows.deliver(
-                duck,
-                RESULT,
-                query,
-                columns,
-                settings,
-                parts.apply(new Feed.Part(
-                        RESULT,
-                        RESULT,
-                        columns.stream().map(DuckDb.Column::name).toList(),
-                        column -> columns.get(column).type().equals("VARCHAR")
-                                ? texts.apply(columns.get(column).name())
-                                : DuckRows.typeOf(columns.get(column)),
-                        duck.mayConvertTimes(query) ? Zone.Use.CONVERSION : Zone.Use.NONE)));
+    /** Whether the load looks at this column of the input. One that is excluded may still order or delete rows. */
+    private boolean isRead(String column) {
+        InputRules rules = new InputRules(settings);
+        return rules.renamed(List.of(column)).stream()
+                .anyMatch(name -> !rules.excludes(name)
+                        || new Names(settings.rules().latestBy()).has(name)
+                        || name.equalsIgnoreCase(settings.rules().deleteColumn())
+                        || name.equalsIgnoreCase(settings.table().startsAt()));
     }
 
     private DuckDb open() throws IOException {

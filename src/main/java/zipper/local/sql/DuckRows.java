@@ -30,7 +30,7 @@ import zipper.text.RecordCutter;
 
 /** Hands the result of a DuckDB query to a feed's sinks. DuckDB writes it as text for the byte scanner, which is ten times as quick as fetching it. */
 final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
-    private static final String INSTANT = "TIMESTAMP WITH TIME ZONE";
+    static final String INSTANT = "TIMESTAMP WITH TIME ZONE";
 
     private final Feed.Sink sink;
     private final Fields fields;
@@ -41,8 +41,9 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
 
     /** How a type gets its one spelling: what DuckDB writes for a column {@code %s}, and what is left to do. */
     private record Conversion(String sql, @Nullable UnaryOperator<String> respelling) {
-        static Conversion of(String type) {
-            if (type.matches("(?s)(STRUCT|MAP|UNION)\\(.*|.*]|VARIANT")) {
+        static Conversion of(DuckDb.Column column) {
+            String type = column.type();
+            if (column.isNested()) {
                 return new Conversion("to_json(%s)", null);
             }
             return switch (type) {
@@ -84,6 +85,11 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
         return column.type().equals(INSTANT) ? SourceType.instants() : SourceType.of(ValueType.ofSql(column.type()));
     }
 
+    /** Whether the column's text has the session's zone in it, as that of an instant inside JSON does. */
+    static boolean showsZone(DuckDb.Column column) {
+        return column.isNested() && column.type().contains(INSTANT);
+    }
+
     static void deliver(
             DuckDb duck,
             String name,
@@ -92,16 +98,13 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
             Settings settings,
             Supplier<Feed.Sink> sinks)
             throws SQLException, IOException {
-        List<Conversion> conversions =
-                columns.stream().map(column -> Conversion.of(column.type())).toList();
-        String aliases =
-                IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).collect(Collectors.joining(", "));
+        List<Conversion> conversions = columns.stream().map(Conversion::of).toList();
         String values = IntStream.range(0, columns.size())
                 .mapToObj(i -> conversions.get(i).sql().replace("%s", "c" + i))
                 .collect(Collectors.joining(", "));
         Path file = duck.folder.resolve("result.csv");
         // The last field keeps a row that has one NULL from being an empty line.
-        duck.run("COPY (SELECT " + values + ", 0 FROM (" + select + "\n) AS result(" + aliases + ")) TO "
+        duck.run("COPY (SELECT " + values + ", 0 FROM " + DuckDb.numbered(select, columns.size()) + ") TO "
                 + DuckDb.literal(file) + " (FORMAT csv, HEADER false)");
         try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
             Pipeline.scan(

@@ -8,11 +8,11 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.commons.io.input.CloseShieldInputStream;
@@ -20,18 +20,24 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.engine.Host;
+import zipper.local.feed.DecodedItem;
 import zipper.local.feed.Feed;
 import zipper.local.feed.FolderColumns;
 import zipper.local.feed.InputFiles;
 import zipper.rows.Names;
 import zipper.settings.Settings;
+import zipper.settings.Zone;
 
 /** An input's Parquet files, which must have one schema. */
 final class ParquetFiles {
     private final DuckDb duck;
     private final List<File> files = new ArrayList<>();
 
-    private record File(String name, Path path, List<DuckDb.Column> columns) {}
+    private record File(String name, Path path, List<DuckDb.Column> columns, ParquetLosses losses) {
+        List<String> names() {
+            return columns.stream().map(DuckDb.Column::name).toList();
+        }
+    }
 
     ParquetFiles(InputFiles input, DuckDb duck, Host host) throws IOException {
         this.duck = duck;
@@ -47,9 +53,12 @@ final class ParquetFiles {
                 }
             }
             try {
-                add(new File(name, path, duck.describe(select(List.of(path)))));
+                List<DuckDb.Column> columns = duck.describe(DuckDb.parquet(List.of(path)));
+                ParquetFooter footer = new ParquetFooter(name, path);
+                ParquetChecksums.verify(footer);
+                add(new File(name, path, columns, new ParquetLosses(duck, footer, columns, files.size())));
             } catch (SQLException failure) {
-                throw damaged(name, failure);
+                throw unreadable(name, failure);
             }
         }
     }
@@ -75,49 +84,75 @@ final class ParquetFiles {
         return others.isEmpty() ? "nothing" : Wording.list(others);
     }
 
-    private static String select(List<Path> paths) {
-        return "SELECT * FROM read_parquet(["
-                + paths.stream().map(DuckDb::exactly).collect(Collectors.joining(", "))
-                + "], hive_partitioning = false)";
-    }
-
-    /** Of all rows, with the columns that their folders are named after; null if there is no file. */
+    /**
+     * Of the rows that are whole in the {@code used} columns, with the columns that their folders are named after; null
+     * if there is no file.
+     */
     @Nullable
-    String select(FolderColumns folders) {
-        Map<String, List<Path>> byFolder = new LinkedHashMap<>();
-        for (File file : files) {
-            Names own =
-                    new Names(file.columns().stream().map(DuckDb.Column::name).toList());
-            String added = folders.of(file.name()).entrySet().stream()
-                    .filter(column -> !own.has(column.getKey()))
-                    .map(column -> ", " + (column.getValue() == null ? "NULL" : DuckDb.literal(column.getValue()))
-                            + "::VARCHAR AS " + DuckDb.identifier(column.getKey()))
-                    .collect(Collectors.joining());
-            byFolder.computeIfAbsent(added, any -> new ArrayList<>()).add(file.path());
+    String select(FolderColumns folders, Set<String> used) {
+        List<String> selects = new ArrayList<>();
+        // Neighbours that are alike share a scan. Others cannot, or the rows would lose the order of their files.
+        for (int from = 0, to = 1; from < files.size(); from = to++) {
+            String added = added(files.get(from), folders);
+            String whole = files.get(from).losses().selectWhole(used);
+            while (whole == null
+                    && to < files.size()
+                    && files.get(to).losses().selectWhole(used) == null
+                    && added(files.get(to), folders).equals(added)) {
+                to++;
+            }
+            List<Path> paths = files.subList(from, to).stream().map(File::path).toList();
+            selects.add("SELECT *" + added + " FROM (" + (whole == null ? DuckDb.parquet(paths) : whole) + ")");
         }
-        return files.isEmpty()
-                ? null
-                : byFolder.entrySet().stream()
-                        .map(folder -> "SELECT *" + folder.getKey() + " FROM (" + select(folder.getValue()) + ")")
-                        .collect(Collectors.joining(" UNION ALL BY NAME "));
+        return files.isEmpty() ? null : union(selects);
     }
 
-    void deliver(Settings settings, Function<Feed.Part, Supplier<Feed.Sink>> parts) throws IOException {
+    /** In halves, since DuckDB refuses a chain of a thousand. */
+    private static String union(List<String> selects) {
+        int half = selects.size() / 2;
+        return half == 0
+                ? selects.get(0)
+                : "(" + union(selects.subList(0, half)) + ") UNION ALL BY NAME ("
+                        + union(selects.subList(half, selects.size())) + ")";
+    }
+
+    private static String added(File file, FolderColumns folders) {
+        Names own = new Names(file.names());
+        return folders.of(file.name()).entrySet().stream()
+                .filter(column -> !own.has(column.getKey()))
+                .map(column -> ", " + (column.getValue() == null ? "NULL" : DuckDb.literal(column.getValue()))
+                        + "::VARCHAR AS " + DuckDb.identifier(column.getKey()))
+                .collect(Collectors.joining());
+    }
+
+    /** Hands on the rows that {@link #select} leaves out, under the columns of the query's result. */
+    void deliverBadRows(Set<String> used, Feed.Part result, Function<Feed.Part, Supplier<Feed.Sink>> parts)
+            throws SQLException, IOException {
         for (File file : files) {
+            Iterator<DecodedItem> rows = file.losses().badRows(used).iterator();
+            if (rows.hasNext()) {
+                DecodedItem.deliver(
+                        () -> rows.hasNext() ? rows.next() : null,
+                        parts.apply(new Feed.Part(file.name(), result.place(), result.columns(), result.types())));
+            }
+        }
+    }
+
+    void deliver(Settings settings, Predicate<String> isRead, Function<Feed.Part, Supplier<Feed.Sink>> parts)
+            throws IOException {
+        for (File file : files) {
+            boolean showsZone = file.columns().stream()
+                    .anyMatch(column -> DuckRows.showsZone(column) && isRead.test(column.name()));
+            Supplier<Feed.Sink> sinks = parts.apply(new Feed.Part(
+                    file.name(),
+                    file.name(),
+                    file.names(),
+                    column -> DuckRows.typeOf(file.columns().get(column)),
+                    showsZone ? Zone.Use.CONVERSION : Zone.Use.NONE));
             try {
-                DuckRows.deliver(
-                        duck,
-                        file.name(),
-                        select(List.of(file.path())),
-                        file.columns(),
-                        settings,
-                        parts.apply(new Feed.Part(
-                                file.name(),
-                                file.name(),
-                                file.columns().stream().map(DuckDb.Column::name).toList(),
-                                column -> DuckRows.typeOf(file.columns().get(column)))));
+                file.losses().deliver(settings, sinks);
             } catch (SQLException failure) {
-                throw damaged(file.name(), failure);
+                throw unreadable(file.name(), failure);
             }
         }
     }
@@ -126,17 +161,21 @@ final class ParquetFiles {
     void requireIntact() {
         for (File file : files) {
             try {
-                duck.run("SELECT max(hash(COLUMNS(*))) FROM (" + select(List.of(file.path())) + ")");
+                duck.run("SELECT max(hash(COLUMNS(*))) FROM (" + DuckDb.parquet(List.of(file.path())) + ")");
             } catch (SQLException failure) {
-                throw damaged(file.name(), failure);
+                throw unreadable(file.name(), failure);
             }
         }
     }
 
-    private static Failure damaged(String name, SQLException failure) {
-        return Failure.refused(
-                name + " cannot be read as Parquet: it is cut short, damaged, or something else ("
-                        + DuckDb.cause(failure) + ").",
-                "Fetch it again, or check input-format.");
+    private static Failure unreadable(String name, SQLException failure) {
+        String cause = DuckDb.cause(failure);
+        // DuckDB quotes the file's name, which may have any word in it.
+        return cause.replaceAll("\"[^\"]*\"|'[^']*'", "")
+                        .matches("(?is).*(unsupported|not supported|not implemented|is encrypted).*")
+                ? Failure.refused(
+                        name + " uses a feature of Parquet that zipper cannot read (" + cause + ").",
+                        "Have it written with snappy or zstd, without encryption, and with the writer's default encodings.")
+                : ParquetFooter.damaged(name, cause);
     }
 }
