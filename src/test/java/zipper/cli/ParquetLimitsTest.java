@@ -9,6 +9,7 @@ import static zipper.ParquetMr.int96;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.Writer;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -26,6 +27,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -65,6 +67,9 @@ class ParquetLimitsTest extends FolderCase {
                 "",
                 WHOLE,
                 query("SELECT id FROM input WHERE d::VARCHAR > '1'"),
+                query("SELECT id FROM input a WHERE EXISTS (FROM input b WHERE a.d = b.d)"),
+                query("SELECT id FROM input WHERE d IS NULL OR id = 1"),
+                query("SELECT id FROM (SELECT DISTINCT * FROM input)"),
                 query("SELECT id, md5(i::VARCHAR) v FROM input i"),
                 "exclude = ['d']\nlatest-by = ['d']",
                 "exclude = ['d']\nlatest-by = ['d']\n" + WHOLE)) {
@@ -131,7 +136,7 @@ class ParquetLimitsTest extends FolderCase {
                             .withRowGroupSize(1L)
                             .withCompressionCodec(CompressionCodecName.GZIP));
             assertThat(folder.run("merge --input in.parquet --date", day(night)))
-                    .contains(night == 1 ? "1,000 added" : "2 changed");
+                    .contains(night == 1 ? "1000 added" : "2 changed");
         }
         assertThat(folder.rows())
                 .contains(
@@ -250,7 +255,8 @@ class ParquetLimitsTest extends FolderCase {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void encryptionIsNamed(boolean hasPlainFooter) {
-        FileEncryptionProperties.Builder keys = FileEncryptionProperties.builder(new byte[16]);
+        FileEncryptionProperties.Builder keys =
+                FileEncryptionProperties.builder("sixteen letters.".getBytes(ISO_8859_1));
         ParquetMr.write(
                 folder,
                 "in.parquet",
@@ -263,17 +269,21 @@ class ParquetLimitsTest extends FolderCase {
                 .doesNotContain("Fetch");
     }
 
+    /** DuckDB works on 2,048 rows at a time, and a value of more than 12 bytes takes extra room. */
     @Test
-    void theWidestTableIsWrittenAndReadBack() {
-        String header = IntStream.range(1, 4096).mapToObj(i -> ",c" + i).collect(Collectors.joining("", "id", "\n"));
-        folder.merge(
-                1,
-                IntStream.range(0, 3)
-                        .mapToObj(id -> id + (",v" + id).repeat(4095) + "\n")
-                        .collect(Collectors.joining("", header, "")));
+    @Tag("slow")
+    void theWidestTableIsWrittenAndReadBack() throws IOException {
+        try (Writer out = Files.newBufferedWriter(path.resolve("in.csv"))) {
+            out.write(IntStream.range(1, 4096).mapToObj(i -> ",c" + i).collect(Collectors.joining("", "id", "\n")));
+            for (int id = 0; id < 3000; id++) {
+                out.write(id + (",a long value number " + id).repeat(4095) + "\n");
+            }
+        }
+        folder.run("merge --input in.csv --date", day(1));
         folder.run("history --output out.parquet");
         folder.run("init --table copy.csv --source out.parquet");
-        assertThat(folder.read("copy.csv")).isEqualTo(folder.table());
+        assertThat(Files.mismatch(path.resolve("copy.csv"), path.resolve("t.csv")))
+                .isEqualTo(-1);
     }
 
     @Test

@@ -22,12 +22,12 @@ import zipper.spill.Pipeline;
 
 /** DuckDB in this process, with a folder for its files. It installs and fetches nothing, and its memory is capped. */
 final class DuckDb implements Closeable {
-    private static final String MEMORY = "1GB";
 
     /** Goes when this is closed. */
     final Path folder;
 
     private final Connection connection;
+    private int megabytes = 1000;
 
     /** A column of a result, with its type as DuckDB names it. */
     record Column(String name, String type) {
@@ -45,7 +45,7 @@ final class DuckDb implements Closeable {
                 "autoload_known_extensions",
                 "false",
                 "memory_limit",
-                MEMORY,
+                megabytes + "MB",
                 "threads",
                 Integer.toString(Pipeline.THREADS),
                 "temp_directory",
@@ -101,6 +101,14 @@ final class DuckDb implements Closeable {
         }
     }
 
+    /** Each thread holds 2,048 values of every column several times over, so very wide rows need more room. */
+    void fit(int columns) throws SQLException {
+        if (columns > megabytes) {
+            megabytes = columns;
+            run("SET threads = 1; SET memory_limit = '" + columns + "MB'");
+        }
+    }
+
     List<Column> describe(String select) throws SQLException {
         List<Column> columns = new ArrayList<>();
         try (Statement statement = connection.createStatement();
@@ -148,7 +156,7 @@ final class DuckDb implements Closeable {
             throw new Failure(
                     Failure.Kind.MACHINE,
                     "DuckDB failed: " + cause,
-                    "Check the permissions and the free space. DuckDB may use " + MEMORY + " of memory.");
+                    "Check the permissions and the free space. DuckDB may use 1 GB of memory, or 1 MB for each column if that is more, and 2,048 rows must fit in it several times.");
         }
         return cause;
     }

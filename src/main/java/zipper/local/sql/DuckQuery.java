@@ -20,7 +20,7 @@ final class DuckQuery {
 
     private final DuckDb duck;
     private final String query;
-    private final List<DuckDb.Column> input;
+
     private final List<DuckDb.Column> columns;
 
     /** The places of the result's columns that the load reads. */
@@ -28,21 +28,27 @@ final class DuckQuery {
 
     private final QueryPlan plan;
 
+    /** The input's columns that bear on those. */
+    private final List<DuckDb.Column> used;
+
     /** {@code rows} selects the input. {@code isRead} says whether the load reads a column of the result. */
     DuckQuery(DuckDb duck, String rows, String query, Predicate<String> isRead) throws SQLException {
         this.duck = duck;
         this.query = query;
         LongNumbers.define(duck);
-        // DuckDB cannot show the plan of every scan, so an empty table stands in.
-        duck.run("CREATE TABLE input AS FROM (" + rows + ") LIMIT 0");
-        this.input = duck.describe("input");
+        List<DuckDb.Column> input = duck.describe(rows);
+        duck.fit(input.size());
+        QueryPlan.standIn(duck, input, rows);
         this.columns = duck.describe(query);
         this.read = IntStream.range(0, columns.size())
                 .filter(i -> isRead.test(columns.get(i).name()))
                 .boxed()
                 .toList();
         this.plan = new QueryPlan(duck, select("%s"));
-        duck.run("DROP TABLE input");
+        this.used = IntStream.range(0, input.size())
+                .filter(plan::uses)
+                .mapToObj(input::get)
+                .toList();
     }
 
     /** Of {@code expression} for each column that the load reads. */
@@ -55,7 +61,7 @@ final class DuckQuery {
 
     /** The input's columns that bear on what the load reads. */
     Set<String> used() {
-        return input.stream().map(DuckDb.Column::name).filter(plan::uses).collect(Collectors.toSet());
+        return used.stream().map(DuckDb.Column::name).collect(Collectors.toSet());
     }
 
     /** {@code texts} gives the type for a column of text, by its name. */
@@ -75,12 +81,7 @@ final class DuckQuery {
     /** {@code rows} has the columns that it was planned with. */
     void deliver(String rows, Settings settings, Supplier<Feed.Sink> sinks) throws SQLException, IOException {
         if (plan.parsesJson()) {
-            new LongNumbers(
-                            duck,
-                            rows,
-                            input.stream()
-                                    .filter(column -> plan.uses(column.name()))
-                                    .toList())
+            new LongNumbers(duck, rows, used)
                     .requireKept(
                             select(LongNumbers.DIGEST),
                             read.stream().map(i -> columns.get(i).name()).toList(),

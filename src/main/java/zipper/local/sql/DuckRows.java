@@ -102,6 +102,7 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
         String values = IntStream.range(0, columns.size())
                 .mapToObj(i -> conversions.get(i).sql().replace("%s", "c" + i))
                 .collect(Collectors.joining(", "));
+        duck.fit(columns.size());
         Path file = duck.folder.resolve("result.csv");
         // The last field keeps a row that has one NULL from being an empty line.
         duck.run("COPY (SELECT " + values + ", 0 FROM " + DuckDb.numbered(select, columns.size()) + ") TO "

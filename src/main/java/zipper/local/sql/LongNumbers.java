@@ -16,6 +16,8 @@ final class LongNumbers {
 
     private static final String NUMBER = "\\d+(?:\\.\\d+)?[eE][-+]?\\d+|\\d+\\.\\d+";
 
+    private static final String WITH_DIGITS = "JSON|DECIMAL\\(\\d+,\\d+\\)";
+
     /** Spares most values the closer look. */
     private static final String MAYBE_LONG = "regexp_matches(%s, '[\\d.]{17}|\\d[eE]')";
 
@@ -34,9 +36,10 @@ final class LongNumbers {
                 .toList();
         StringJoiner search = new StringJoiner(", ", "SELECT ", " FROM (" + rows + ")").add("count(*)");
         for (DuckDb.Column column : texts) {
-            search.add("bool_or(CASE WHEN " + MAYBE_LONG.formatted(asText(column))
-                    + " THEN list_bool_or(list_transform(regexp_extract_all(" + asText(column)
-                    + ", '[:,\\[](?:\\s|\\\\[nrt])*-?(" + NUMBER + ")\\b', 1), lambda n: " + isRounded("n")
+            String text = asText(column, "JSON");
+            search.add("bool_or(CASE WHEN " + MAYBE_LONG.formatted(text)
+                    + " THEN list_bool_or(list_transform(regexp_extract_all(" + text + ", '[:,\\[](?:\\s|\\\\[nrt])*-?("
+                    + NUMBER + ")\\b', 1), lambda n: " + isRounded("n")
                     + ")) END)");
         }
         List<String> found = duck.firstRow(search.toString());
@@ -52,14 +55,14 @@ final class LongNumbers {
         duck.run("CREATE MACRO quote_long_numbers(document) AS " + marked("document::VARCHAR", "\"", "\"", 0));
     }
 
-    /** JSON inside a nested value becomes a string, or DuckDB would round its numbers on the way. */
-    private static String asText(DuckDb.Column column) {
+    /** The fields of these types become strings, or DuckDB would round their numbers on the way. */
+    private static String asText(DuckDb.Column column, String types) {
         String name = DuckDb.identifier(column.name());
-        return (column.isNested() ? "to_json(" + name + "::" + withoutJson(column) + ")" : name) + "::VARCHAR";
+        return (column.isNested() ? "to_json(" + name + "::" + withText(column, types) + ")" : name) + "::VARCHAR";
     }
 
-    private static String withoutJson(DuckDb.Column column) {
-        return column.type().replaceAll("\\bJSON(?=[,)\\[])", "VARCHAR");
+    private static String withText(DuckDb.Column column, String types) {
+        return column.type().replaceAll("\\b(" + types + ")(?=[,)\\[])", "VARCHAR");
     }
 
     private static String isRounded(String number) {
@@ -112,8 +115,9 @@ final class LongNumbers {
     private List<String> trial(String digests, String before, String after) throws SQLException {
         StringJoiner input = new StringJoiner(", ", "SELECT * REPLACE (", ") FROM (" + rows + ")");
         for (DuckDb.Column column : columns) {
-            input.add("(" + marked(asText(column), before, after, 1) + ")"
-                    + (column.isNested() ? "::JSON::" + withoutJson(column) : "") + "::" + column.type() + " AS "
+            input.add("(" + marked(asText(column, WITH_DIGITS), before, after, 1) + ")"
+                    + (column.isNested() ? "::JSON::" + withText(column, WITH_DIGITS) : "") + "::" + column.type()
+                    + " AS "
                     + DuckDb.identifier(column.name()));
         }
         duck.run("CREATE OR REPLACE VIEW input AS " + input);

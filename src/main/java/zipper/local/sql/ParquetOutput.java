@@ -25,6 +25,11 @@ import zipper.text.Bytes;
 public final class ParquetOutput implements Answer {
     private static final int LONGEST_TIMESTAMP = "2015-08-21 14:00:05.123456".length();
 
+    /** DuckDB holds a whole row group in memory, so a wide one gets fewer rows than it would give it. */
+    private static final int GROUP_VALUES = 8_000_000;
+
+    private static final int GROUP_ROWS = 122_880;
+
     private final OutputStream out;
     private final Map<String, ValueType> types;
     private final Spelling spelling;
@@ -91,13 +96,15 @@ public final class ParquetOutput implements Answer {
                 table) {
             if (!names.isEmpty()) {
                 Path file = duck.folder.resolve("answer.parquet");
+                duck.fit(names.size());
                 duck.run("COPY ("
                         + table.select(
                                 names,
                                 column -> Optional.ofNullable(columnTypes.get(column))
                                         .map(ValueType::sql)
                                         .orElse("VARCHAR"))
-                        + ") TO " + DuckDb.literal(file) + " (FORMAT parquet)");
+                        + ") TO " + DuckDb.literal(file) + " (FORMAT parquet, ROW_GROUP_SIZE "
+                        + Math.min(GROUP_ROWS, GROUP_VALUES / names.size()) + ")");
                 Files.copy(file, out);
             }
         } catch (SQLException failure) {

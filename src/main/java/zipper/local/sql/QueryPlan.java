@@ -7,15 +7,18 @@ import com.google.gson.stream.JsonReader;
 import java.io.StringReader;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.io.FilenameUtils;
 
 /** What a query does, by DuckDB's plan for it. Where DuckDB cannot show the plan, it may do anything. */
 final class QueryPlan {
+    private static final String STAND_IN = "input_stand_in";
+    private static final Pattern COLUMN = Pattern.compile("\\bc(\\d{1,6})\\b");
     private static final String ZONED = "WITH TIME ZONE";
     private static final String JSON = "\"alias\":\"JSON\"";
     private static final Pattern LONG_DECIMAL = Pattern.compile("\"width\":(1[6-9]|[23]\\d)");
@@ -30,43 +33,47 @@ final class QueryPlan {
 
     private final DuckDb duck;
     private final boolean isKnown;
-    private final List<JsonObject> steps = new ArrayList<>();
-    private final Set<String> used = new HashSet<>();
 
-    /** {@code input} must be a table. */
+    /** The casts and the calls of functions. */
+    private final List<JsonObject> steps;
+
+    private final boolean walksJson;
+    private final BitSet used = new BitSet();
+
+    /** After {@link #standIn}. */
     QueryPlan(DuckDb duck, String query) throws SQLException {
         this.duck = duck;
-        String select = withoutFiles(query);
-        JsonObject whole = ask("json_serialize_plan", select, "");
-        // Other optimizers would see that the table is empty, and drop the scan.
-        duck.run("SET disabled_optimizers = "
-                + DuckDb.literal(duck.firstRow(
-                                "SELECT string_agg(name) FROM duckdb_optimizers() WHERE name NOT IN ('unused_columns', 'cte_inlining')")
-                        .get(0)));
-        JsonObject pruned = ask("json_serialize_plan", select, ", optimize := true");
+        // Not optimized, since a conversion of a constant would be folded away.
+        JsonObject plan = ask("json_serialize_plan", withoutFiles(query));
+        this.isKnown = !plan.get("error").getAsBoolean();
+        this.steps = find(plan, node -> text(node, "expression_class").matches("BOUND_(CAST|FUNCTION)"));
+        this.walksJson = !find(plan, node -> text(node, "name").matches("json_(each|tree)"))
+                .isEmpty();
+        // This optimizer would see that the table is empty, and drop its scan.
+        duck.run("SET disabled_optimizers = 'statistics_propagation'");
+        JsonObject optimized = parse(
+                "{\"plan\":" + duck.firstRow("EXPLAIN (FORMAT json) " + query).get(1) + "}");
         duck.run("RESET disabled_optimizers");
-        this.isKnown = !failed(whole) && !failed(pruned);
-        steps.addAll(find(whole, node -> text(node, "expression_class").matches("BOUND_(CAST|FUNCTION)")));
-        for (JsonObject scan : find(pruned, node -> text(node, "name").equals("seq_scan"))) {
-            if (text(scan.getAsJsonObject("function_data"), "table").equals("input")) {
-                for (JsonElement column : scan.getAsJsonArray("column_indexes")) {
-                    // A scan for the count of rows names a column that is not there.
-                    double index = column.getAsJsonObject().get("index").getAsDouble();
-                    if (index < scan.getAsJsonArray("names").size()) {
-                        used.add(scan.getAsJsonArray("names").get((int) index).getAsString());
-                    }
-                }
-            }
+        for (JsonObject scan : find(optimized, node -> text(node, "Table").endsWith(STAND_IN))) {
+            COLUMN.matcher(scan.toString()).results().forEach(column -> used.set(Integer.parseInt(column.group(1))));
         }
+    }
+
+    /** Makes {@code input} an empty table with these columns, since DuckDB cannot show the plan of every scan. */
+    static void standIn(DuckDb duck, List<DuckDb.Column> columns, String rows) throws SQLException {
+        duck.run("CREATE TABLE " + STAND_IN + " AS FROM " + DuckDb.numbered(rows, columns.size()) + " LIMIT 0");
+        duck.run(columns.stream()
+                .map(column -> DuckDb.identifier(column.name()))
+                .collect(Collectors.joining(", ", "CREATE VIEW input(", ") AS FROM " + STAND_IN)));
     }
 
     /** DuckDB cannot show a scan of text, so empty tables stand in for the files that the query reads by itself. */
     private String withoutFiles(String query) throws SQLException {
-        JsonObject tree = ask("json_serialize_sql", query, "");
+        JsonObject tree = ask("json_serialize_sql", query);
         List<JsonObject> files = find(tree, node -> !fileAlias(node).isEmpty());
         for (int i = 0; i < files.size(); i++) {
             JsonObject file = files.get(i);
-            JsonObject scan = ask("json_serialize_sql", "FROM file" + i, "");
+            JsonObject scan = ask("json_serialize_sql", "FROM file" + i);
             JsonObject select = find(scan, node -> node.has("from_table")).get(0);
             JsonObject table = select.getAsJsonObject("from_table");
             select.add("from_table", file);
@@ -94,16 +101,15 @@ final class QueryPlan {
                 .get(0);
     }
 
-    private JsonObject ask(String function, String select, String options) throws SQLException {
-        JsonReader json = new JsonReader(new StringReader(
-                duck.firstRow("SELECT " + function + "(" + DuckDb.literal(select) + options + ")::VARCHAR")
-                        .get(0)));
-        json.setNestingLimit(Integer.MAX_VALUE);
-        return JsonParser.parseReader(json).getAsJsonObject();
+    private JsonObject ask(String function, String select) throws SQLException {
+        return parse(duck.firstRow("SELECT " + function + "(" + DuckDb.literal(select) + ")::VARCHAR")
+                .get(0));
     }
 
-    private static boolean failed(JsonObject answer) {
-        return answer.get("error").getAsBoolean();
+    private static JsonObject parse(String text) {
+        JsonReader json = new JsonReader(new StringReader(text));
+        json.setNestingLimit(Integer.MAX_VALUE);
+        return JsonParser.parseReader(json).getAsJsonObject();
     }
 
     private static List<JsonObject> find(JsonElement root, Predicate<JsonObject> wanted) {
@@ -145,9 +151,9 @@ final class QueryPlan {
                         : expression.get("return_type"));
     }
 
-    /** Whether the result depends on this column of the input. */
-    boolean uses(String column) {
-        return !isKnown || used.contains(column);
+    /** Whether the result depends on the input's column at this place. */
+    boolean uses(int column) {
+        return used.get(column);
     }
 
     /** Whether the result may depend on the session's zone. A time with a zone that only passes through does not. */
@@ -162,6 +168,7 @@ final class QueryPlan {
     /** Whether it may take a value out of JSON, or write that anew. */
     boolean parsesJson() {
         return !isKnown
+                || walksJson
                 || steps.stream()
                         .anyMatch(step -> text(step, "name").matches("->>?|.*json.*")
                                 || takes(step).contains(JSON));
