@@ -82,6 +82,12 @@ class LongNumbersTest extends FolderCase {
     }
 
     @Test
+    void aQueryThatCannotBeTriedIsRefused() {
+        String value = "j->>'price' AS p, regexp_extract(j, ':([0-9.]*)', 1)::DECIMAL(38,2)";
+        assertThat(folder.fails(3, merge("in.csv", value))).contains("may round a number", "quote_long_numbers");
+    }
+
+    @Test
     void nestedColumnsAreHeldToTheSame() {
         for (String value : List.of("s.a->>'n'", "s.b[1]->>'n'")) {
             assertThat(folder.fails(3, merge("in.parquet", value))).contains("quote_long_numbers");

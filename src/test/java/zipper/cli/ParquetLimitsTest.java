@@ -16,15 +16,18 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.crypto.ColumnEncryptionProperties;
 import org.apache.parquet.crypto.FileEncryptionProperties;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Tag;
@@ -267,6 +270,27 @@ class ParquetLimitsTest extends FolderCase {
         assertThat(folder.fails(3, MERGE))
                 .contains("in.parquet uses a feature", "encrypted")
                 .doesNotContain("Fetch");
+    }
+
+    @Test
+    void aQueryCanLeaveAnEncryptedColumnOut() {
+        byte[] key = "sixteen letters.".getBytes(ISO_8859_1);
+        ColumnPath secret = ColumnPath.get("t");
+        ParquetMr.write(
+                folder,
+                "in.parquet",
+                "optional int96 t;",
+                1,
+                (row, id) -> row.add("t", int96("2021-02-05T00:00")),
+                options -> options.withEncryption(FileEncryptionProperties.builder(key)
+                        .withPlaintextFooter()
+                        .withEncryptedColumns(Map.of(
+                                secret,
+                                ColumnEncryptionProperties.builder(secret).build()))
+                        .build()));
+        assertThat(folder.configure(WHOLE).fails(3, MERGE)).contains("encrypted columns");
+        folder.configure(query("SELECT id FROM input")).run(MERGE);
+        assertThat(folder.rows()).containsExactly("1,1,-");
     }
 
     /** DuckDB works on 2,048 rows at a time, and a value of more than 12 bytes takes extra room. */

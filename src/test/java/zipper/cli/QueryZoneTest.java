@@ -70,7 +70,7 @@ class QueryZoneTest extends FolderCase {
                 "SELECT id, unnest(list_transform([s], lambda x: x || 'a')) v FROM input a WHERE EXISTS (FROM input b WHERE b.id = a.id)",
                 "SELECT id, count(*) n, max(t) t FROM input WHERE id IN (SELECT id FROM input) GROUP BY id ORDER BY 1 LIMIT 5",
                 "SELECT id, t FROM input UNION SELECT id, t FROM input EXCEPT SELECT NULL, NULL",
-                "PIVOT (SELECT id, t FROM input) ON t IN ('a', 'b') USING count(*)",
+                "FROM (PIVOT (SELECT id, t FROM input) ON t IN ('a', 'b') USING count(*))",
                 "SELECT id, t FROM input JOIN (VALUES ('1'), ('2')) v(k) ON k = id::VARCHAR, range(1)",
                 "SELECT id, names.name FROM input JOIN 'DIR/names.csv' USING (id)",
                 "SELECT id, n.b FROM input JOIN read_csv('DIR/names.csv') n(id, b) USING (id)"

@@ -99,17 +99,25 @@ final class LongNumbers {
                     "Select a field of a nested value by its name, as in price.amount, and not with -> or ->>.");
         }
         List<String> plain = trial(digests, "", "");
-        List<String> quoted = trial(digests, "\"", "\"");
-        // A column that a mere space changes, such as a hash, depends on the text and not on the number.
-        List<String> spaced = plain.equals(quoted) ? plain : trial(digests, " ", "");
-        for (int i = 1; i < plain.size(); i++) {
-            if (!plain.get(i).equals(quoted.get(i)) && plain.get(i).equals(spaced.get(i))) {
-                throw Failure.refused(
-                        "input-query would round a number in its column " + names.get(i - 1)
-                                + ": DuckDB reads a number in JSON as a double, and the input has one with more digits.",
-                        "To keep them, write quote_long_numbers(payload)->>'amount' in place of payload->>'amount'. If a double will do, cast the value to DOUBLE.");
+        try {
+            List<String> quoted = trial(digests, "\"", "\"");
+            // A column that a mere space changes, such as a hash, depends on the text and not on the number.
+            List<String> spaced = plain.equals(quoted) ? plain : trial(digests, " ", "");
+            for (int i = 1; i < plain.size(); i++) {
+                if (!plain.get(i).equals(quoted.get(i)) && plain.get(i).equals(spaced.get(i))) {
+                    throw rounding("would round a number in its column " + names.get(i - 1));
+                }
             }
+        } catch (SQLException failure) {
+            throw rounding("may round a number, since it fails when that is in quotes (" + DuckDb.cause(failure) + ")");
         }
+    }
+
+    private static Failure rounding(String problem) {
+        return Failure.refused(
+                "input-query " + problem
+                        + ": DuckDB reads a number in JSON as a double, and the input has one with more digits.",
+                "To keep them, write quote_long_numbers(payload)->>'amount' in place of payload->>'amount'. If a double will do, cast the value to DOUBLE.");
     }
 
     private List<String> trial(String digests, String before, String after) throws SQLException {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.io.IOUtils;
@@ -20,8 +21,8 @@ final class ParquetChecksums {
 
     static void verify(ParquetFooter footer) throws IOException {
         try (FileChannel file = FileChannel.open(footer.path)) {
-            for (RowGroup group : footer.groups) {
-                for (ParquetFooter.Leaf leaf : footer.leaves) {
+            for (ParquetFooter.Leaf leaf : footer.leaves) {
+                for (RowGroup group : footer.isEncrypted(leaf) ? List.<RowGroup>of() : footer.groups) {
                     ColumnMetaData chunk = leaf.chunkIn(group);
                     file.position(Math.max(0, ParquetFooter.start(chunk)));
                     verify(footer.name, chunk, new BufferedInputStream(Channels.newInputStream(file)));

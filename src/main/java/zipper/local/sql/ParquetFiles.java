@@ -33,7 +33,8 @@ final class ParquetFiles {
     private final DuckDb duck;
     private final List<File> files = new ArrayList<>();
 
-    private record File(String name, Path path, List<DuckDb.Column> columns, ParquetLosses losses) {
+    private record File(
+            String name, Path path, List<DuckDb.Column> columns, boolean isEncrypted, ParquetLosses losses) {
         List<String> names() {
             return columns.stream().map(DuckDb.Column::name).toList();
         }
@@ -56,7 +57,12 @@ final class ParquetFiles {
                 List<DuckDb.Column> columns = duck.describe(DuckDb.parquet(List.of(path)));
                 ParquetFooter footer = new ParquetFooter(name, path);
                 ParquetChecksums.verify(footer);
-                add(new File(name, path, columns, new ParquetLosses(duck, footer, columns, files.size())));
+                add(new File(
+                        name,
+                        path,
+                        columns,
+                        footer.leaves.stream().anyMatch(footer::isEncrypted),
+                        new ParquetLosses(duck, footer, columns, files.size())));
             } catch (SQLException failure) {
                 throw unreadable(name, failure);
             }
@@ -152,7 +158,7 @@ final class ParquetFiles {
             try {
                 file.losses().deliver(settings, sinks);
             } catch (SQLException failure) {
-                throw unreadable(file.name(), failure);
+                throw unreadable(file, failure);
             }
         }
     }
@@ -163,19 +169,29 @@ final class ParquetFiles {
             try {
                 duck.run("SELECT max(hash(COLUMNS(*))) FROM (" + DuckDb.parquet(List.of(file.path())) + ")");
             } catch (SQLException failure) {
-                throw unreadable(file.name(), failure);
+                throw unreadable(file, failure);
             }
         }
+    }
+
+    private static Failure unreadable(File file, SQLException failure) {
+        return file.isEncrypted()
+                ? unsupported(file.name(), "it has encrypted columns")
+                : unreadable(file.name(), failure);
     }
 
     private static Failure unreadable(String name, SQLException failure) {
         String cause = DuckDb.cause(failure);
         // DuckDB quotes the file's name, which may have any word in it.
-        return cause.replaceAll("\"[^\"]*\"|'[^']*'", "")
-                        .matches("(?is).*(unsupported|not supported|not implemented|is encrypted).*")
-                ? Failure.refused(
-                        name + " uses a feature of Parquet that zipper cannot read (" + cause + ").",
-                        "Have it written with snappy or zstd, without encryption, and with the writer's default encodings.")
+        String words = cause.replaceAll("\"[^\"]*\"|'[^']*'", "");
+        return words.matches("(?is).*(unsupported|not supported|not implemented|is encrypted).*")
+                ? unsupported(name, cause)
                 : ParquetFooter.damaged(name, cause);
+    }
+
+    private static Failure unsupported(String name, String cause) {
+        return Failure.refused(
+                name + " uses a feature of Parquet that zipper cannot read (" + cause + ").",
+                "Have it written with snappy or zstd, without encryption, and with the writer's default encodings.");
     }
 }

@@ -63,6 +63,12 @@ final class ParquetFooter {
         }
     }
 
+    /** A footer that is not encrypted itself lets the other columns be read. */
+    boolean isEncrypted(Leaf leaf) {
+        return groups.stream()
+                .anyMatch(group -> group.getColumns().get(leaf.number()).isSetCrypto_metadata());
+    }
+
     private FileMetaData read() throws IOException {
         byte[] bytes;
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {

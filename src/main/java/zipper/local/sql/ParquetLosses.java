@@ -1,6 +1,7 @@
 package zipper.local.sql;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,7 +25,8 @@ final class ParquetLosses {
     private static final String LEAVE_OUT = ", or leave the column out with exclude or input-query.";
 
     private final DuckDb duck;
-    private final ParquetFooter footer;
+    private final String fileName;
+    private final Path path;
     private final List<DuckDb.Column> columns;
     private final ParquetTimes times;
     private final List<Loss> losses = new ArrayList<>();
@@ -45,7 +47,8 @@ final class ParquetLosses {
     ParquetLosses(DuckDb duck, ParquetFooter footer, List<DuckDb.Column> columns, int number)
             throws IOException, SQLException {
         this.duck = duck;
-        this.footer = footer;
+        this.fileName = footer.name;
+        this.path = footer.path;
         this.columns = columns;
         this.times = new ParquetTimes(duck, footer, duck.folder.resolve(number + ".times.parquet"));
         for (ParquetFooter.Leaf leaf : footer.leaves) {
@@ -114,7 +117,7 @@ final class ParquetLosses {
     }
 
     private String file() {
-        return DuckDb.parquet(List.of(footer.path));
+        return DuckDb.parquet(List.of(path));
     }
 
     private String besideRawTimes() {
@@ -144,7 +147,7 @@ final class ParquetLosses {
         }
         DuckRows.deliver(
                 duck,
-                footer.name,
+                fileName,
                 mended.toString(),
                 read,
                 settings,
@@ -157,7 +160,7 @@ final class ParquetLosses {
                 .toList();
         for (Loss loss : found) {
             if (!loss.failure().isOfOneRow()) {
-                throw loss.failure().at(footer.name);
+                throw loss.failure().at(fileName);
             }
         }
         return found;

@@ -83,8 +83,9 @@ final class ParquetTimes {
     /** Writes {@code copy} only if the file has such times. */
     ParquetTimes(DuckDb duck, ParquetFooter footer, Path copy) throws IOException, SQLException {
         this.copy = copy;
-        List<ParquetFooter.Leaf> leaves =
-                footer.leaves.stream().filter(ParquetTimes::isCut).toList();
+        List<ParquetFooter.Leaf> leaves = footer.leaves.stream()
+                .filter(leaf -> isCut(leaf) && !footer.isEncrypted(leaf))
+                .toList();
         if (!leaves.isEmpty() && !footer.groups.isEmpty()) {
             write(footer, leaves);
             for (DuckDb.Column raw : duck.describe(DuckDb.parquet(List.of(copy)))) {
