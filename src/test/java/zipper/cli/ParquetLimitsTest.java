@@ -315,6 +315,8 @@ class ParquetLimitsTest extends FolderCase {
         folder.merge(1, "id,a\0b\n1,x\n");
         assertThat(folder.fails(3, "asof --output out.parquet")).contains("NUL", "--columns");
         folder.run("asof --columns id --output out.parquet");
-        assertThat(folder.configure(WHOLE).mergeFails(3, 2, "id,a\0b\n1,x\n")).contains("in.csv:1", "NUL");
+        assertThat(folder.configure(WHOLE).mergeFails(3, 2, "id,a\0b\n1,x\n")).contains("NUL", "input-query");
+        ParquetMr.write(folder, "in.parquet", "optional int32 a\0b;", 1, (row, id) -> {});
+        assertThat(folder.fails(3, "merge --input in.parquet --date", day(2))).contains("NUL", "input-query");
     }
 }

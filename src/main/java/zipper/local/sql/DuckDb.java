@@ -18,6 +18,7 @@ import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
 import zipper.spill.Pipeline;
 
 /** DuckDB in this process, with a folder for its files. It installs and fetches nothing, and its memory is capped. */
@@ -75,6 +76,12 @@ final class DuckDb implements Closeable {
     }
 
     static String identifier(String name) {
+        if (name.contains("\0")) {
+            throw Failure.refused(
+                    "the column " + Wording.quoted(name)
+                            + " has a NUL character in its name, which neither input-query nor a Parquet --output can take.",
+                    "Correct the name in the source. An answer can leave it out with --columns, or be written as CSV.");
+        }
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 

@@ -104,11 +104,6 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
                     part.place() + ": a column has no name, or two have one.",
                     "With input-query the header is the first line kept. Drop titles with skip-lines, or set input-columns.");
         }
-        if (columns.stream().anyMatch(name -> name.contains("\0"))) {
-            throw Failure.refused(
-                    part.place() + ": a column's name has a NUL character, which input-query cannot take.",
-                    "Correct the name, or check input-encoding.");
-        }
         if (columns.size() != first.size() || !first.stream().allMatch(names::has)) {
             throw Failure.refused(
                     part.place() + ": its columns are not those of the first part.",

@@ -50,14 +50,6 @@ public final class ParquetOutput implements Answer {
 
     @Override
     public void header(List<String> columns) {
-        for (String name : columns) {
-            if (name.contains("\0")) {
-                throw Failure.refused(
-                        "the column " + Wording.quoted(name)
-                                + " cannot be written as Parquet: its name has a NUL character.",
-                        "Leave it out with --columns, or write CSV or JSON.");
-            }
-        }
         names = columns;
         columnTypes = columns.stream()
                 .<@Nullable ValueType>map(name -> types.get(Names.trimmed(name)))
