@@ -27,7 +27,7 @@ class ManualIT {
                 "README.md",
                 "docs/README.zh-CN.md",
                 "docs/commands.md",
-"docs/guards.md",
+                "docs/guards.md",
                 "docs/inputs.md",
                 "docs/warehouse.md",
                 "docs/recipes.md",

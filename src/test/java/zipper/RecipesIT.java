@@ -56,23 +56,24 @@ class RecipesIT {
     }
 
     @Test
-void factsArePointedAnewAfterAMend() throws IOException {
-    String zipper = "-c customers/zipper.toml";
-    folder.run(zipper, "backfill");
-    folder.write("before.csv", folder.read("customers/customers.csv"));
-    folder.write("customers/2024-05-02.csv", "id,town\n1,Suzhou\n");
-    assertThat(folder.run(zipper, "backfill --amend")).contains("1 version id gone");
-    assertThat(Sql.run(
-                    "jdbc:duckdb:",
-                    "CREATE TABLE facts AS SELECT 1 customer_id, DATE '2024-05-01' + range::INT order_date, version_id FROM range(3) JOIN '"
-                            + path + "/before.csv' ON DATE '2024-05-01' + range::INT BETWEEN link_start_date AND link_end_date",
-                    "CREATE VIEW customers AS FROM '" + path + "/customers/customers.csv'",
-                    recipe("(?s)```sql\n(UPDATE.*?)```"),
-                    "SELECT day(order_date), town FROM facts JOIN customers USING (version_id)"))
-            .containsExactlyInAnyOrder("1,Wuhan", "2,Suzhou", "3,Suzhou");
-}
+    void factsArePointedAnewAfterAMend() throws IOException {
+        String zipper = "-c customers/zipper.toml";
+        folder.run(zipper, "backfill");
+        folder.write("before.csv", folder.read("customers/customers.csv"));
+        folder.write("customers/2024-05-02.csv", "id,town\n1,Suzhou\n");
+        assertThat(folder.run(zipper, "backfill --amend")).contains("1 version id gone");
+        assertThat(Sql.run(
+                        "jdbc:duckdb:",
+                        "CREATE TABLE facts AS SELECT 1 customer_id, DATE '2024-05-01' + range::INT order_date, version_id FROM range(3) JOIN '"
+                                + path
+                                + "/before.csv' ON DATE '2024-05-01' + range::INT BETWEEN link_start_date AND link_end_date",
+                        "CREATE VIEW customers AS FROM '" + path + "/customers/customers.csv'",
+                        recipe("(?s)```sql\n(UPDATE.*?)```"),
+                        "SELECT day(order_date), town FROM facts JOIN customers USING (version_id)"))
+                .containsExactlyInAnyOrder("1,Wuhan", "2,Suzhou", "3,Suzhou");
+    }
 
-@Test
+    @Test
     void oneCronLineLoadsEveryTableAndReportsThoseThatLag() throws IOException {
         folder.write("products/" + LocalDate.now(ZoneId.systemDefault()) + ".csv", "id\n1\n");
         assertThat(new Shell(path).ends(4, recipe("```cron\n(?:\\S+ ){5}(.*)")))

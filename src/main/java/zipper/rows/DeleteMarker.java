@@ -77,9 +77,10 @@ final class DeleteMarker implements Serializable {
         }
         BigDecimal wanted = number(value);
         BigDecimal found = wanted == null ? null : number(marker);
-        return wanted != null && found != null
-                ? wanted.compareTo(found) == 0
-                : truth(value) != null && Objects.equals(truth(value), truth(marker));
+        if (wanted != null && found != null) {
+            return wanted.compareTo(found) == 0;
+        }
+        return truth(value) != null && Objects.equals(truth(value), truth(marker));
     }
 
     private static @Nullable String truth(String text) {

@@ -53,10 +53,10 @@ public final class FoldedHash {
 
     /** The array must have {@link EightBytes#SLACK}. */
     public static long ofPart(byte[] bytes, int start, int end) {
-        if (start == end || bytes[start] <= ' ' || bytes[end - 1] <= ' ' || hasHighBit(bytes, start, end)) {
-            if (needsDecoding(bytes, start, end)) {
-                return ofPart(new String(bytes, start, end - start, UTF_8));
-            }
+        boolean isPlain =
+                start == end || (bytes[start] > ' ' && bytes[end - 1] > ' ' && !hasHighBit(bytes, start, end));
+        if (!isPlain && needsDecoding(bytes, start, end)) {
+            return ofPart(new String(bytes, start, end - start, UTF_8));
         }
         int zeros = end;
         while (zeros > start && bytes[zeros - 1] == '0') {
@@ -90,7 +90,7 @@ public final class FoldedHash {
     }
 
     private static long hash(byte[] bytes, int from, int to) {
-        long hash = to - from;
+        long hash = (long) to - from;
         for (int i = from; i < to; i += 8) {
             long word = EightBytes.first(bytes, i, to - i);
             hash = EightBytes.mix(EightBytes.mix(hash) ^ (word | (~word >>> 2 & CASE_BITS)));

@@ -40,6 +40,8 @@ public final class NewKeys implements Serializable {
     }
 
     /**
+     * Keeps the key if it seems to be another spelling, or to have lost digits.
+     *
      * @param unlisted open keys that the input does not list, among which the key's other spellings are
      * @param resemblesErased whether it is another spelling of an erased key
      * @param place its file and line and a colon, where rows have them

@@ -176,7 +176,7 @@ public final class Respelling {
     }
 
     private static boolean isSame(Moment x, Moment y) {
-        return x.offset() == null || y.offset() == null
+        return (x.offset() == null || y.offset() == null)
                 ? x.local().equals(y.local())
                 : x.local().toInstant(x.offset()).equals(y.local().toInstant(y.offset()));
     }

@@ -2,6 +2,7 @@ package zipper.settings;
 
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -75,15 +76,20 @@ public record Settings(
 
     private static Set<Guard> allowed(RawSettings given) {
         Set<Guard> allowed = new HashSet<>();
+        Map<String, Guard> known = new HashMap<>();
+        for (Guard guard : Guard.values()) {
+            known.put(guard.label(), guard);
+        }
         for (String name : given.list(Setting.ALLOW)) {
-            List<String> known = Stream.of(Guard.values()).map(Guard::label).toList();
-            if (!known.contains(name)) {
+            Guard guard = known.get(name);
+            if (guard == null) {
                 throw given.invalid(
                         Setting.ALLOW,
                         "There is no guard " + Wording.quoted(name) + ". "
-                                + (Wording.didYouMean(name, known) + " `zipper help guards` lists them.").strip());
+                                + (Wording.didYouMean(name, known.keySet()) + " `zipper help guards` lists them.")
+                                        .strip());
             }
-            allowed.add(Guard.values()[known.indexOf(name)]);
+            allowed.add(guard);
         }
         return allowed;
     }

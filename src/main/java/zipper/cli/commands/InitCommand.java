@@ -49,7 +49,7 @@ final class InitCommand extends LoadingCommand {
             if (openedOn != null) {
                 throw Failure.usage("--opened-on needs --source.", "Name the file whose rows are to open.");
             }
-            invocation.isNewFile(settings);
+            invocation.requireFittingName(settings);
             writeSettings.run();
             invocation.report(
                     Report.plain("init", existed ? file + " exists already, and is left as it is" : "wrote " + file));

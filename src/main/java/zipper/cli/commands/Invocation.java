@@ -57,6 +57,7 @@ public final class Invocation {
     private final long started = System.nanoTime();
     private long lastReport = started;
     private final Map<String, Invocation> others = new HashMap<>();
+    private @Nullable RawSettings raw;
     private @Nullable Settings settings;
 
     public Invocation(Command command, Flags flags, Environment environment) {
@@ -94,6 +95,11 @@ public final class Invocation {
 
     /** The file's settings, if there is a file, overlaid with the flags. */
     RawSettings given() throws IOException {
+        raw = raw == null ? read() : raw;
+        return raw;
+    }
+
+    private RawSettings read() throws IOException {
         RawSettings given = new RawSettings(environment.variables(), setting -> command.uses(setting, flags));
 
         for (Setting setting : Setting.values()) {
@@ -121,18 +127,17 @@ public final class Invocation {
 
     /** If there is no table yet, the first input decides whether it keeps NULL and empty apart. */
     void startWith(Predicate<EmptyValues> knowsBoth) throws IOException {
-        if (isNewFile(settings()) && leavesNullOpen() && knowsBoth.test(emptyValues())) {
+        requireFittingName(settings());
+        if (leavesNullOpen() && !engine().hasTable() && knowsBoth.test(emptyValues())) {
             quoteEmptyValues();
         }
     }
 
-    /** Whether the table is local, and not there yet. Throws if it could not start under its name. */
-    boolean isNewFile(Settings chosen) throws IOException {
-        boolean isNew = chosen.spark() == null && !localEngine(chosen).hasTable();
-        if (isNew) {
+    /** Throws if the table is not there yet, and could not start under its name. */
+    void requireFittingName(Settings chosen) throws IOException {
+        if (chosen.spark() == null && !localEngine(chosen).hasTable()) {
             chosen.table().checkName(given());
         }
-        return isNew;
     }
 
     private boolean leavesNullOpen() {

@@ -74,18 +74,16 @@ record Sample(List<String> fields, int end) {
     static boolean isUnderline(List<String> fields, List<String> names) {
         List<String> dashes =
                 fields.stream().map(field -> field.replace(" ", "")).toList();
-        return (dashes.size() == 1 || dashes.size() >= names.size())
-                && dashes.stream().allMatch(field -> field.chars().allMatch(c -> c == '-'))
-                && (dashes.stream().limit(names.size()).allMatch(field -> !field.isEmpty())
-                                && dashes.stream().anyMatch(field -> field.length() > 2)
-                        || IntStream.range(0, names.size())
-                                .allMatch(i -> dashes.get(Math.min(i, dashes.size() - 1))
-                                                .length()
-                                        >= names.get(i)
-                                                .replace(Utf8.MARK, "")
-                                                .strip()
-                                                .codePoints()
-                                                .count()));
+        if ((dashes.size() > 1 && dashes.size() < names.size())
+                || !String.join("", dashes).chars().allMatch(c -> c == '-')) {
+            return false;
+        }
+        boolean isLong = dashes.stream().anyMatch(field -> field.length() > 2);
+        return IntStream.range(0, names.size()).allMatch(i -> {
+            long letters =
+                    names.get(i).replace(Utf8.MARK, "").strip().codePoints().count();
+            return dashes.get(Math.min(i, dashes.size() - 1)).length() >= (isLong ? Math.min(letters, 1) : letters);
+        });
     }
 
     boolean isSpacedOut() {

@@ -120,7 +120,8 @@ public record RejectsFile(Settings settings, ErasedKeys erased) {
         try {
             JsonReader json = JsonText.reader(record);
             for (json.beginObject(); json.hasNext(); ) {
-                json.nextName();
+                // That skips the field's name.
+                json.skipValue();
                 values.add(json.peek() == JsonToken.STRING ? json.nextString() : JsonText.next(json));
             }
         } catch (IOException | IllegalStateException | IllegalArgumentException noJson) {

@@ -10,7 +10,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,7 +18,6 @@ import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
-import zipper.spill.Pipeline;
 
 /** DuckDB in this process, with a folder for its files. It installs and fetches nothing, and its memory is capped. */
 final class DuckDb implements Closeable {
@@ -28,7 +26,7 @@ final class DuckDb implements Closeable {
     final Path folder;
 
     private final Connection connection;
-    private int megabytes = 1000;
+    private int megabytes = DuckOptions.MEGABYTES;
 
     /** A column of a result, with its type as DuckDB names it. */
     record Column(String name, String type) {
@@ -40,17 +38,8 @@ final class DuckDb implements Closeable {
     DuckDb(IOSupplier<Path> folders) throws IOException {
         this.folder = folders.get().toAbsolutePath();
         Properties options = new Properties();
-        options.putAll(Map.of(
-                "autoinstall_known_extensions",
-                "false",
-                "autoload_known_extensions",
-                "false",
-                "memory_limit",
-                megabytes + "MB",
-                "threads",
-                Integer.toString(Pipeline.THREADS),
-                "temp_directory",
-                folder.resolve("spill").toString()));
+        options.putAll(DuckOptions.LIMITS);
+        options.put("temp_directory", folder.resolve("spill").toString());
         try {
             this.connection = Drivers.accepting("jdbc:duckdb:", "").connect("jdbc:duckdb:", options);
         } catch (SQLException | LinkageError | Failure failure) {

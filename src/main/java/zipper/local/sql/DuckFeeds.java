@@ -5,11 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -145,7 +141,7 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
         DuckDb duck = new DuckDb(folders);
         try {
             duck.run("SET TimeZone = "
-                    + DuckDb.literal(name(settings.table().zone().roughId().normalized())));
+                    + DuckDb.literal(DuckOptions.nameOf(settings.table().zone().roughId())));
             return duck;
         } catch (SQLException unknown) {
             duck.close();
@@ -154,22 +150,6 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
                             + settings.table().zone().id() + ".",
                     "Use a name such as Asia/Shanghai.");
         }
-    }
-
-    /** DuckDB takes no bare offset, so a zone that keeps it all year stands in. */
-    private static String name(ZoneId zone) {
-        return !(zone instanceof ZoneOffset)
-                ? zone.getId()
-                : ZoneId.getAvailableZoneIds().stream()
-                        .filter(id -> id.contains("/")
-                                && ZoneId.of(id)
-                                        .getRules()
-                                        .getOffset(Instant.now())
-                                        .equals(zone)
-                                && ZoneId.of(id).getRules().nextTransition(Instant.now()) == null)
-                        .min(Comparator.comparing((String id) -> !id.startsWith("Etc/GMT"))
-                                .thenComparing(Comparator.naturalOrder()))
-                        .orElse(zone.getId());
     }
 
     private static Failure failed(SQLException failure) {

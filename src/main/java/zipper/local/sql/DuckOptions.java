@@ -9,7 +9,7 @@ import zipper.spill.Pipeline;
 
 /** How every DuckDB in this process is set up. */
 final class DuckOptions {
-    static final String MEMORY = "1GB";
+    static final int MEGABYTES = 1000;
 
     /** It installs and fetches nothing, and its memory is capped. */
     static final Map<String, String> LIMITS = Map.of(
@@ -18,7 +18,7 @@ final class DuckOptions {
             "autoload_known_extensions",
             "false",
             "memory_limit",
-            MEMORY,
+            MEGABYTES + "MB",
             "threads",
             Integer.toString(Pipeline.THREADS));
 
