@@ -43,7 +43,7 @@ class LauncherIT {
         shell.run("checkout/scripts/install 'a prefix 前缀'; rm -r checkout; ln -s 'a prefix 前缀/bin/zipper' link");
         String cron = "here=$PWD; cd /; env -i JAVA_HOME=\"$JAVA_HOME\" \"$here/link\" -c \"$here/订单/zipper.toml\" ";
 
-        assertThat(shell.run(cron + "merge --date 2015年8月21日")).isEqualTo(REPORT);
+        assertThat(shell.run(cron + "merge --date 2015年8月21日")).hasLineCount(2).endsWith(REPORT);
         assertThat(shell.run(cron + "history 8")).contains("创建");
         assertThat(shell.run(cron + "asof --output \"$here/open.parquet\"; head -c 4 \"$here/open.parquet\""))
                 .endsWith("PAR1");

@@ -61,11 +61,14 @@ final class Grammar {
     private static void refuseEmptySwitches(List<String> args, CommandSpec spec) {
         for (int i = 0; i < args.size() && !args.get(i).equals("--"); i++) {
             String word = args.get(i);
-            boolean attached = word.endsWith("=");
-            String flag = attached ? word.substring(0, word.length() - 1) : word;
+            boolean attached = word.contains("=");
+            String flag = attached ? word.substring(0, word.indexOf('=')) : word;
             OptionSpec option = spec.optionsMap()
                     .getOrDefault(flag, spec.negatedOptionsMap().get(flag));
-            boolean empty = attached || (i + 1 < args.size() && args.get(i + 1).isEmpty());
+            // The parser takes white space and the word null for false as well.
+            boolean empty = attached
+                    ? word.substring(flag.length() + 1).strip().matches("|null|''|\"\"")
+                    : (i + 1 < args.size() && args.get(i + 1).isBlank());
             if (empty && option != null && option.typeInfo().isBoolean()) {
                 throw Failure.usage(
                         flag + " is a switch, but it is given an empty value, as an unset variable would leave.",

@@ -3,6 +3,8 @@ package zipper.diagnostics;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The values of the variables that this run puts into SQL as text. An engine may quote the SQL, so messages are cleared of them. */
 public final class Secrets {
@@ -27,7 +29,10 @@ public final class Secrets {
     public static String hidden(String text) {
         String hidden = text;
         for (Map.Entry<String, String> secret : STAND_INS.entrySet()) {
-            hidden = hidden.replace(secret.getKey(), secret.getValue());
+            // In any case, since a query may change that before it fails.
+            hidden = Pattern.compile(secret.getKey(), Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
+                    .matcher(hidden)
+                    .replaceAll(Matcher.quoteReplacement(secret.getValue()));
         }
         return hidden;
     }

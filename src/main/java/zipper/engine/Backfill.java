@@ -48,7 +48,7 @@ public final class Backfill {
         }
         // What is learnt of the inputs is recorded with the next change, since a commit of its own would use up undo.
         State settled = earlier.settle(state, commands.guards.force() && !amends);
-        Doubts doubts = amends ? new Doubts() : earlier.report();
+        Doubts doubts = amends ? new Doubts() : earlier.report(state);
         commands.guards.listing(doubts, () -> load(settled, nights, earlier.outdated, reports));
         if (nights.isEmpty()) {
             commands.check.requireMatch(state.contents());

@@ -152,7 +152,7 @@ final class EarlierNights {
     }
 
     /** Of what {@link #search} found. */
-    Doubts report() {
+    Doubts report(State state) throws IOException {
         Doubts doubts = new Doubts();
         long first = Stream.concat(missed.stream(), changed.keySet().stream())
                 .min(Long::compare)
@@ -163,7 +163,9 @@ final class EarlierNights {
         String remedy = commands.amendsEarlierNights()
                 ? "`zipper backfill --amend` fits them in, and keeps the later loads."
                 : "With starts-at, run `zipper rollback --to '"
-                        + commands.text(settings.table().grain().plus(first, -1)) + "'`, and then `zipper backfill`.";
+                        + commands.text(settings.table().grain().plus(first, -1))
+                        + (state.loads().hasAnyIn(new Period(DAWN, first)) ? "'" : "' --force")
+                        + "`, and then `zipper backfill`.";
         if (!areVisible()) {
             Log.warn("these nights before the last load were never loaded: " + list(missed) + ". " + remedy);
             return doubts;

@@ -12,6 +12,7 @@ import zipper.history.InputStamp;
 import zipper.history.Load;
 import zipper.history.Rule;
 import zipper.rows.Layout;
+import zipper.rows.SpellingAdvice;
 import zipper.settings.Zone;
 
 /**
@@ -22,6 +23,7 @@ import zipper.settings.Zone;
  * @param erased how many of them have an erased key
  * @param types those that a typed source gives the table's columns
  * @param files null unless it is plain files
+ * @param survey shows no values on Spark, where no type can be offered
  * @param stage applies a rule to the table and these rows
  * @param stageKeys stages its keys as those that a load listed
  */
@@ -33,6 +35,7 @@ public record Input(
         Zone.Use zoneUse,
         @Nullable InputStamp files,
         SetAside rejects,
+        SpellingAdvice.Survey survey,
         IOFunction<Rule, Staged> stage,
         IOConsumer<Load> stageKeys,
         Closeable held)

@@ -10,6 +10,7 @@ import zipper.diagnostics.Failure;
 import zipper.history.Period;
 import zipper.history.Row;
 import zipper.ledger.State;
+import zipper.rows.KeySpelling;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.rows.Spelling;
@@ -32,8 +33,12 @@ record KeyTypes(Table table, Settings settings) {
                 : key.stream().map(part -> types.getOrDefault(part, "text")).collect(Collectors.joining(" "));
     }
 
+    boolean differFrom(State state) {
+        return !note().equals(state.note(State.Note.KEY_TYPES));
+    }
+
     /** Whether the settings give the key a type that its stored rows were never checked for. */
-    boolean areNewTo(@Nullable State state) {
+    private boolean areNewTo(@Nullable State state) {
         return !note().isEmpty() && (state == null || !note().equals(state.note(State.Note.KEY_TYPES)));
     }
 
@@ -78,18 +83,8 @@ record KeyTypes(Table table, Settings settings) {
 
     /** Keys that someone typed, as the rows would have them, each once. */
     List<Row> asStored(List<Row> given) throws IOException {
-        Spelling spelling = new Spelling(settings);
-        List<Row> byValue = given.stream().map(key -> byValue(key, spelling)).toList();
+        List<Row> byValue = given.stream().map(new KeySpelling(settings)::typed).toList();
         boolean hold = byValue.equals(given) || !areNewTo(table.ledger().state()) || objection(this::selectAll) == null;
         return table.asStored(hold ? byValue : given).stream().distinct().toList();
-    }
-
-    private Row byValue(Row key, Spelling spelling) {
-        @Nullable String[] parts = key.toArray();
-        for (int i = 0; i < parts.length; i++) {
-            ValueType type = settings.input().types().get(settings.table().key().get(i));
-            parts[i] = type == null ? parts[i] : spelling.canonical(type.label(), parts[i]);
-        }
-        return new Row(parts);
     }
 }

@@ -115,8 +115,8 @@ record LoadChecks(Settings settings, Doubts doubts) {
     }
 
     /** For what the rule saw in the input's rows. */
-    void checkRows(Staged staged) {
-        checkRespellings(staged);
+    void checkRows(Staged staged, Input input) {
+        checkRespellings(staged, input);
         Remarks remarks = staged.tally().remarks();
         String oldTime = "If the feed sends a deleted row's old time, give starts-at the time of the change itself.";
         check(
@@ -137,6 +137,12 @@ record LoadChecks(Settings settings, Doubts doubts) {
                 Guard.SAME_TIME,
                 " is a row at the very time of an earlier load's delete, and would replace it.",
                 oldTime);
+        check(
+                remarks,
+                Remarks.Kind.UNORDERED,
+                Guard.REPEATED_HOUR,
+                " may be older than the stored row, whose time lies in the hour that the clock shows twice.",
+                "Check in the source which is the later. A table with time-zone = \"UTC\" has no such hour.");
         if (remarks.has(Remarks.Kind.STALE)) {
             doubts.add(
                     Guard.STALE_ROWS,
@@ -153,16 +159,16 @@ record LoadChecks(Settings settings, Doubts doubts) {
         }
     }
 
-    private void checkRespellings(Staged staged) {
+    private void checkRespellings(Staged staged, Input input) {
         Respellings respellings = staged.tally().respellings();
         SortedMap<Integer, Tally.ColumnChange> prevailing = respellings.prevailing();
-        if (prevailing.isEmpty()) {
+        if (prevailing.isEmpty() || settings.allowed().contains(Guard.RESPELLED_VALUES)) {
             return;
         }
         List<String> names = staged.layout().businessColumns();
         Map<String, Tally.ColumnChange> byName = new LinkedHashMap<>();
         prevailing.forEach((column, change) -> byName.put(names.get(column), change));
-        String remedy = new SpellingAdvice(settings).forValues(byName);
+        String remedy = new SpellingAdvice(settings).forValues(byName, input.survey());
         prevailing.forEach((column, change) -> doubts.add(
                 Guard.RESPELLED_VALUES,
                 "only the spelling differs in " + change.keys() + " of "

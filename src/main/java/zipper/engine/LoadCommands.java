@@ -164,7 +164,7 @@ public abstract class LoadCommands extends WritingCommands {
             throws IOException {
         String action = loads.isEmpty() ? "merge" : "amend";
         State typed = withKeyTypes(before);
-        checks.checkRows(staged);
+        checks.checkRows(staged, input);
         NewKeys newKeys = staged.newKeys();
         if (newKeys != null && !newKeys.keys().isEmpty()) {
             newKeys.report(before.rows() == 0 ? Set.of() : table.known(newKeys.keys()), doubts);
@@ -177,7 +177,10 @@ public abstract class LoadCommands extends WritingCommands {
         Journal.Line line = Journal.Line.of(action, text(load.time()), settings.describeInput(load.time()));
         Path rejects = settings.input().rejectsOf(load.time());
         if (rejects != null && input.rejects().count() > 0) {
-            line = line.withRejects(rejects.toAbsolutePath().normalize().toString());
+            line = line.withRejects(settings.table()
+                    .folder()
+                    .relativize(rejects.toAbsolutePath().normalize())
+                    .toString());
         }
         loads.put(load.time(), load.with(staged.tally().counts()));
         return Report.ofLoad(action, text(load.time()), staged, commit(typed, staged, load.time(), loads, line));
@@ -185,11 +188,11 @@ public abstract class LoadCommands extends WritingCommands {
 
     private State withKeyTypes(State before) throws IOException {
         KeyTypes types = new KeyTypes(table, settings);
-        if (types.areNewTo(before) && !table.ledger().lasting().erased().isEmpty()) {
+        if (types.differFrom(before) && !table.ledger().lasting().erased().isEmpty()) {
             doubts.add(
                     Guard.LOST_ERASURES,
-                    "types gives the key a new type, and a key that was erased in another spelling than that type's could come back.",
-                    "Erase such keys again, in the type's spelling, and then run this load once with --force.");
+                    "the key's entry in types has changed, so a key that was erased could come back in another spelling.",
+                    "Keep the key's type. Or erase those keys again, as they would be stored now, and run this load once with --force.");
         }
         return types.required(before, table::selectStaged);
     }

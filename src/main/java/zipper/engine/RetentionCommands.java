@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -32,8 +31,8 @@ import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
 import zipper.ledger.LoadLog;
 import zipper.ledger.State;
+import zipper.rows.KeySpelling;
 import zipper.rows.Layout;
-import zipper.rows.Respelling;
 import zipper.settings.Database;
 import zipper.settings.DatePattern;
 import zipper.settings.Settings;
@@ -62,9 +61,9 @@ public final class RetentionCommands extends WritingCommands {
         }
         List<Row> keys = new KeyTypes(table, settings).asStored(given);
         ErasedKeys erased = table.store().erasedKeys().setting(keys, true);
-        HashSet<Row> likenesses =
-                keys.stream().map(RetentionCommands::likeness).collect(Collectors.toCollection(HashSet::new));
-        Staged staged = stage(before, erased, key -> likenesses.contains(likeness(key)));
+        KeySpelling spelling = new KeySpelling(settings);
+        HashSet<Row> likenesses = keys.stream().map(spelling::likeness).collect(Collectors.toCollection(HashSet::new));
+        Staged staged = stage(before, erased, key -> likenesses.contains(spelling.likeness(key)));
         List<Row> absent =
                 keys.stream().filter(key -> !staged.tally().hasErased(key)).toList();
         refuseMisspelt(absent, staged);
@@ -106,17 +105,11 @@ public final class RetentionCommands extends WritingCommands {
         return state;
     }
 
-    /** On a command line, NULL and empty are easily mistaken too. */
-    private static Row likeness(Row key) {
-        return new Row(Stream.of(Respelling.folded(key).toArray())
-                .map(part -> Objects.toString(part, ""))
-                .toArray(String[]::new));
-    }
-
     private void refuseMisspelt(List<Row> absent, Staged staged) {
-        Set<Row> sought = absent.stream().map(RetentionCommands::likeness).collect(Collectors.toSet());
+        KeySpelling spelling = new KeySpelling(settings);
+        Set<Row> sought = absent.stream().map(spelling::likeness).collect(Collectors.toSet());
         List<String> stored = staged.tally().spared().stream()
-                .filter(key -> sought.contains(likeness(key)))
+                .filter(key -> sought.contains(spelling.likeness(key)))
                 .map(staged.layout()::quote)
                 .sorted()
                 .toList();

@@ -18,9 +18,8 @@ public final class LoadRule implements Rule.ForEachKey {
 
     /** Notices a row that is older than the version that it replaces. */
     public interface Staleness extends Serializable {
-        /** The key and the two values, for a message; null unless the row is older. */
-        @Nullable
-        String keyIfOlder(InputRow row, Row stored);
+        /** Remarks on the row if it is older, or may be. */
+        void review(InputRow row, Row stored, Remarks remarks);
     }
 
     private final long time;
@@ -29,6 +28,7 @@ public final class LoadRule implements Rule.ForEachKey {
     private final TreeMap<Long, Load> later = new TreeMap<>();
     private final HashMap<Matching, Comparison> trackedByLater = new HashMap<>();
     private final Comparison tracked;
+    private final Comparison untracked;
     private final @Nullable Comparison settled;
     /** The same, for a row that a later load may have overwritten. */
     private final @Nullable Comparison settledIfRelisted;
@@ -54,9 +54,9 @@ public final class LoadRule implements Rule.ForEachKey {
         this.time = time;
         this.incoming = incoming;
         this.outgoing = loads.get(time);
-        this.tracked = requireNonNull(incoming != null ? incoming : outgoing)
-                .matching()
-                .tracked(columns);
+        Matching own = requireNonNull(incoming != null ? incoming : outgoing).matching();
+        this.tracked = own.tracked(columns);
+        this.untracked = own.untracked(columns);
         this.settled = settled;
         this.settledIfRelisted = settled == null
                 ? null
@@ -149,9 +149,10 @@ public final class LoadRule implements Rule.ForEachKey {
 
     /** Against the version before this load, so that an amend may take a bad night's values back. */
     private void review(InputRow row, Row replaced, Tally tally) {
-        tally.remarks().add(Remarks.Kind.STALE, staleness.keyIfOlder(row, replaced));
+        staleness.review(row, replaced, tally.remarks());
         if (!row.deletes()) {
             tally.respellings().count(replaced, row.values(), tracked);
+            tally.respellings().countLosses(replaced, row.values(), untracked);
             if (overwritten != null) {
                 tally.respellings().count(replaced, row.values(), overwritten);
             }

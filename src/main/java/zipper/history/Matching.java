@@ -25,11 +25,16 @@ public record Matching(Unchanged unchanged, List<String> untracked, List<String>
     }
 
     Comparison overwritten(Comparison.Columns columns) {
+        return only(overwrite, columns);
+    }
+
+    Comparison untracked(Comparison.Columns columns) {
+        return only(untracked, columns);
+    }
+
+    private Comparison only(List<String> wanted, Comparison.Columns columns) {
         return columns.comparing(
-                columns.names().stream()
-                        .filter(name -> !overwrite.contains(name))
-                        .toList(),
-                types);
+                columns.names().stream().filter(name -> !wanted.contains(name)).toList(), types);
     }
 
     public Matching renamed(UnaryOperator<String> newName) {

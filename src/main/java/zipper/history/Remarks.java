@@ -4,7 +4,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What a rule wants the user told of: for each kind, how many keys, and the first few. */
 public final class Remarks implements Serializable {
@@ -14,6 +13,8 @@ public final class Remarks implements Serializable {
     public enum Kind {
         /** A row replaces one that is greater by {@code latest-by}. */
         STALE,
+        /** It may, since the stored time lies in the hour that the clock shows twice. */
+        UNORDERED,
 
         /** Differing versions have one start, and no order. */
         TIE,
@@ -32,11 +33,8 @@ public final class Remarks implements Serializable {
     private final HashMap<Kind, Long> counts = new HashMap<>();
     private final HashMap<Kind, List<String>> first = new HashMap<>();
 
-    /** Null is no remark. */
-    void add(Kind kind, @Nullable String example) {
-        if (example != null) {
-            add(kind, 1, List.of(example));
-        }
+    public void add(Kind kind, String example) {
+        add(kind, 1, List.of(example));
     }
 
     private void add(Kind kind, long count, List<String> examples) {

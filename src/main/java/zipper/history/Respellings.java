@@ -16,8 +16,10 @@ public final class Respellings implements Serializable {
     public enum Kind {
         /** It is a real one. */
         NONE,
-        /** It spells a number, a date or a boolean anew, or drops a long number's last digits. */
+        /** It spells a number, a date or a boolean anew. */
         VALUE,
+        /** It drops a long number's last digits. */
+        LOSS,
         /** It moves white space, or swaps NULL and empty. */
         SPACING
     }
@@ -28,17 +30,26 @@ public final class Respellings implements Serializable {
 
     /** Counts a row of the input against the version before it. */
     void count(Row before, Row after, Comparison compared) {
+        count(before, after, compared, true);
+    }
+
+    /** For columns whose spelling opens no version. Their digits must not be lost all the same. */
+    void countLosses(Row before, Row after, Comparison compared) {
+        count(before, after, compared, false);
+    }
+
+    private void count(Row before, Row after, Comparison compared, boolean spellingMatters) {
         reserve(before.size());
         for (int column : compared.columns) {
             if (column < compared.table.established() && compared.differsIn(column, before, after)) {
                 changes[column]++;
                 Kind kind = compared.table.spelling().likeness(before.get(column), after.get(column));
-                if (kind != Kind.NONE) {
-                    (kind == Kind.VALUE ? values : spacings)
+                if (spellingMatters ? kind != Kind.NONE : kind == Kind.LOSS) {
+                    (kind == Kind.SPACING ? spacings : values)
                             .merge(
                                     column,
                                     Tally.ColumnChange.of(before.get(column), after.get(column)),
-                                    Respellings::sum);
+                                    Tally.ColumnChange::plus);
                 }
             }
         }
@@ -50,18 +61,13 @@ public final class Respellings implements Serializable {
         }
     }
 
-    /** The example with the most decimals stays, since the type that is offered must hold it. */
-    private static Tally.ColumnChange sum(Tally.ColumnChange first, Tally.ColumnChange second) {
-        return second.decimals() > first.decimals() ? second.plus(first) : first.plus(second);
-    }
-
     void addAll(Respellings other) {
         reserve(other.changes.length);
         for (int column = 0; column < other.changes.length; column++) {
             changes[column] += other.changes[column];
         }
-        other.values.forEach((column, change) -> values.merge(column, change, Respellings::sum));
-        other.spacings.forEach((column, change) -> spacings.merge(column, change, Respellings::sum));
+        other.values.forEach((column, change) -> values.merge(column, change, Tally.ColumnChange::plus));
+        other.spacings.forEach((column, change) -> spacings.merge(column, change, Tally.ColumnChange::plus));
     }
 
     /** The columns in which they are more than half of the changes. */

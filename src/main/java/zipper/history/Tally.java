@@ -21,16 +21,6 @@ public final class Tally implements Serializable {
             return new ColumnChange(1, excerpt(old), excerpt(now));
         }
 
-        /** How many characters follow the last point or comma, in the value that has more. */
-        public int decimals() {
-            return Math.max(decimals(oldValue), decimals(newValue));
-        }
-
-        private static int decimals(@Nullable String value) {
-            int mark = value == null ? -1 : Math.max(value.lastIndexOf('.'), value.lastIndexOf(','));
-            return value == null || mark < 0 ? 0 : value.length() - mark - 1;
-        }
-
         ColumnChange plus(ColumnChange other) {
             return new ColumnChange(keys + other.keys, oldValue, newValue);
         }

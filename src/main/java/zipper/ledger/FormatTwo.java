@@ -5,8 +5,9 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import zipper.history.Ticks;
+import zipper.rows.InputRules;
 
-/** Adds to a ledger of format 2 what format 3 records: the nights that were reverted, which only its journal shows. */
+/** Adds to a ledger of format 2 what format 3 records: the reverted nights, which its journal shows, and the excluded columns. */
 final class FormatTwo {
     private FormatTwo() {}
 
@@ -24,14 +25,19 @@ final class FormatTwo {
         return new Ledger(
                 ledger.format(),
                 ledger.serial(),
-                skipping(ledger.current(), reverted),
-                spare == null ? null : skipping(spare, reverted),
+                upgrade(ledger.current(), reverted),
+                spare == null ? null : upgrade(spare, reverted),
                 ledger.use(),
                 ledger.lasting());
     }
 
-    private static Generation skipping(Generation generation, Set<Long> nights) {
+    private static Generation upgrade(Generation generation, Set<Long> nights) {
         State state = generation.state();
-        return state == null ? generation : new Generation(generation.contents(), state.withSkipped(nights));
+        return state == null
+                ? generation
+                : new Generation(
+                        generation.contents(),
+                        state.withSkipped(nights)
+                                .with(State.Note.EXCLUDED, state.loads().isEmpty() ? "" : InputRules.ANY_EXCLUSION));
     }
 }

@@ -50,7 +50,7 @@ public final class LedgerReader {
     /** {@code name} is the file's, for errors. */
     public Ledger read(byte[] bytes, String name) {
         Ledger ledger = asStored(bytes, name);
-        return ledger.format() == 2
+        return ledger.format() <= 2
                 ? FormatTwo.upgrade(
                         ledger, Uncheck.get(() -> lines(ledger.lasting().journal(), lost -> {})))
                 : ledger;

@@ -75,7 +75,7 @@ public record LocalEngine(Settings settings, Host host) implements Engine {
     }
 
     /** Whether a load of some date would read a file of this name. */
-    public boolean wouldRead(Path file) {
+    public boolean wouldRead(Path file) throws IOException {
         InputSettings input = settings.input();
         return input.database() == null && !input.source().text().matches("-?") && InputDates.wouldRead(input, file);
     }

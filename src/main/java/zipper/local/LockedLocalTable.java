@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
@@ -94,8 +95,7 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
 
     /** The input's paths as the ledger has them: from the table's folder, so that the two can move together. */
     private DatePattern recordedPaths() {
-        Path folder =
-                Path.of(settings.table().name()).toAbsolutePath().normalize().resolveSibling("");
+        Path folder = settings.table().folder();
         return new DatePattern(
                 folder.relativize(Path.of(settings.input().source().absolute().text()))
                         .toString(),
@@ -132,6 +132,7 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
                 rows.findings().zoneUse(),
                 stamp,
                 setAside,
+                (column, values) -> Uncheck.run(() -> rows.survey(column, values)),
                 rule -> stage(rule, rows),
                 load -> stageKeys(load, rows),
                 rows);
@@ -258,7 +259,9 @@ final class LockedLocalTable extends LocalTable implements LockedTable {
 
     @Override
     public List<String> eraseFromRejects(ErasedKeys erased, Collection<String> recorded) throws IOException {
-        Set<Path> files = recorded.stream().map(Path::of).collect(Collectors.toCollection(TreeSet::new));
+        Set<Path> files = recorded.stream()
+                .map(file -> settings.table().folder().resolve(file).normalize())
+                .collect(Collectors.toCollection(TreeSet::new));
         DatePattern pattern = settings.input().rejects();
         files.addAll(pattern == null ? List.of() : InputDates.filesOf(pattern));
         List<String> left = new ArrayList<>();

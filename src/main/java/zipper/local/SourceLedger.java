@@ -96,6 +96,8 @@ final class SourceLedger implements Closeable {
         }
         LedgerCheck.requireSameNumbers(state, rules.settings());
         InputRules reading = new SourceReading(source, rules, state).decide(matches);
+        reading.confirmedExclusions()
+                .addAll(state.note(State.Note.EXCLUDED).lines().toList());
         isNamedAnew = !reading.storedColumns().equals(state.columns());
         return reading;
     }

@@ -2,8 +2,10 @@ package zipper.rows;
 
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
@@ -15,8 +17,8 @@ import zipper.settings.ValueType;
 final class DeleteMarker implements Serializable {
     private static final long serialVersionUID = 1;
 
-    /** The first and last days of the calendars in use, which programs write in a column that cannot be NULL. */
-    private static final Pattern END_OF_TIME = Pattern.compile("((0001|1753|1900|1970)-01-01|9999-12-31)([ T].*)?");
+    /** Besides the words for NULL. */
+    private static final Set<String> PLACEHOLDERS = Set.of("na", "<na>", "#n/a", "-", "--", "infinity", "-infinity");
 
     private final Settings settings;
     private final String column;
@@ -49,8 +51,11 @@ final class DeleteMarker implements Serializable {
 
     private boolean hasAnyValue(String marker) {
         if (Spelling.mayStandForNull(marker)
+                || PLACEHOLDERS.contains(marker.toLowerCase(Locale.ROOT))
                 || Dates.isZero(marker)
-                || END_OF_TIME.matcher(marker).matches()) {
+                || LooseDates.of(marker, settings.input().dates())
+                        .readings()
+                        .anyMatch(time -> isAnEndOfTime(time.date()))) {
             throw Failure.ambiguous(
                     column + " (delete-when) is " + Wording.quoted(marker)
                             + ", which may be how the source marks a live row.",
@@ -58,6 +63,11 @@ final class DeleteMarker implements Serializable {
                             + " turn it into NULL with nullif in input-query. If such a row deletes its key, list the values in delete-when.");
         }
         return !"false".equals(truth(marker));
+    }
+
+    /** Programs write the first or the last day of their calendar into a column that cannot be NULL. */
+    private static boolean isAnEndOfTime(LocalDate day) {
+        return !day.isAfter(LocalDate.EPOCH) || day.getYear() == 9999;
     }
 
     /** A type, from the settings or from the source, says that Y is true. In plain text a letter is only itself. */

@@ -63,6 +63,9 @@ public final class FoldedHash {
             zeros--;
         }
         int to = zeros > start + 1 && zeros < end && bytes[zeros - 1] == '.' ? zeros - 1 : end;
+        if (to - start > 1 && bytes[start] == '-' && bytes[start + 1] == '0') {
+            return ofPart(new String(bytes, start, end - start, UTF_8));
+        }
         int from = start;
         while (from < to - 1 && bytes[from] == '0') {
             from++;

@@ -23,6 +23,9 @@ import zipper.text.Utf8;
 
 /** Matches an input's column names to the table's, by the settings on renamed, excluded, new and missing columns. */
 public final class InputRules {
+    /** Earlier releases held every load to all of {@code exclude}, but recorded no names. */
+    public static final String ANY_EXCLUSION = "*";
+
     private final Settings settings;
     private final RuleSettings rules;
     private final Names unstored;
@@ -299,8 +302,14 @@ public final class InputRules {
         Stream.ofNullable(settings.table().startsAt())
                 .forEach(name -> input.require(Setting.STARTS_AT, name, "the input"));
         if (purpose == Purpose.SOURCE) {
-            rules.exclude().forEach(name -> checkNotMistyped(name, header, header));
+            rules.exclude().stream()
+                    .filter(name -> !confirmedExclusions.contains(name))
+                    .forEach(name -> checkNotMistyped(name, header, header));
             return;
+        }
+        if (confirmedExclusions.remove(ANY_EXCLUSION)) {
+            rules.exclude().forEach(name -> checkNotMistyped(name, header, header));
+            confirmedExclusions.addAll(rules.exclude());
         }
         for (String name : rules.exclude()) {
             if (!confirmedExclusions.contains(name)) {

@@ -101,7 +101,8 @@ public record Inspector(Layout layout) implements Serializable {
     /** For a command that meets such a row and has no use for the details. */
     public static Failure unreadableRow() {
         return Failure.unsound(
-                "a row has a bad date or the wrong number of fields.", "Run `zipper verify` to list the faults.");
+                "a row has a bad date or the wrong number of fields.",
+                "Check date-format and open-end. Run `zipper verify` to list the faults.");
     }
 
     public Failure tooManyRows(Row key) {

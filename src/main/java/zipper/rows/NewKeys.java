@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Doubts;
@@ -25,9 +26,12 @@ public final class NewKeys implements Serializable {
     public static final int MOST_SPELLINGS = 16;
 
     private static final int MOST_KEPT = 1000;
-    private static final String TOTALS =
-            "(?iu)[\\W_]*((grand|sub|overall)[- ]?)?(totals?|sum|summary|summe|gesamt(summe|ergebnis)?|totale"
-                    + "|total général|итого|всего|[合总總小共累][计計]|汇总|匯總|総計|합계|총계)[\\s:：*.]*";
+    private static final Pattern TOTALS = Pattern.compile("(?iu)[-*=#\\s]*((grand|sub|overall)[- ]?)?"
+            + "(total[es]?|totaal|sum[am]?|somm[ae]|summ(ary|e|a)|gesamt(summe|ergebnis)?|итого|всего|[合总總小共累]\\h*[计計]|总\\h*和|汇\\h*总|匯總|総計|합계|총계)"
+            + "( (result|g[eé]n[eé]ral|geral))?( ?\\(.*\\))?[\\s:：*.]*");
+
+    /** What may stand around a field, as a pattern for skip-lines. */
+    private static final String BETWEEN_FIELDS = "[\\s\",;|\\x01]";
 
     private final Settings settings;
     private final Layout layout;
@@ -80,15 +84,15 @@ public final class NewKeys implements Serializable {
     public void checkLast(Row key, Supplier<String> place) {
         parts(key)
                 .map(Names::trimmed)
-                .filter(part -> part.matches(TOTALS))
+                .filter(part -> TOTALS.matcher(part).matches())
                 .findFirst()
                 .ifPresent(word -> add(
                         key,
                         Guard.TOTALS_ROW,
                         place,
                         "is new, and its row is the last, so it may be a row of totals.",
-                        "To leave it out, set skip-lines = ['" + SkippedLines.literally(word)
-                                + "\\W.*'], or what fits that line."));
+                        "To leave it out, set skip-lines = ['" + BETWEEN_FIELDS + "*" + SkippedLines.literally(word)
+                                + "(" + BETWEEN_FIELDS + ".*)?'], or what fits that line."));
     }
 
     private static Stream<String> parts(Row key) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Wording;
 import zipper.history.InputRow;
 import zipper.history.LoadRule;
+import zipper.history.Remarks;
 import zipper.history.Row;
 import zipper.settings.Dates;
 import zipper.settings.Moment;
@@ -122,19 +123,51 @@ public final class Ranking implements LoadRule.Staleness {
     }
 
     @Override
-    public @Nullable String keyIfOlder(InputRow row, Row version) {
+    public void review(InputRow row, Row version, Remarks remarks) {
         for (int i = 0; i < stored.length; i++) {
             String given = row.rank().get(i);
-            int order = compare(given, version.get(stored[i]));
-            if (order != 0) {
-                return order < 0
-                                && doubtAbout(given, row.deletes(), version.get(stored[i])) == null
-                                && doubtAbout(version.get(stored[i]), false, given) == null
-                        ? layout.describe(layout.keyOf(version)) + " (" + Wording.quoted(given) + " after "
-                                + Wording.quoted(version.get(stored[i])) + ")"
-                        : null;
+            String held = version.get(stored[i]);
+            if (compare(given, held) != 0) {
+                if (isOlder(given, row.deletes(), held)) {
+                    remarks.add(
+                            isSurelyAfter(held, given) ? Remarks.Kind.STALE : Remarks.Kind.UNORDERED,
+                            layout.describe(layout.keyOf(version)) + " (" + Wording.quoted(given) + " after "
+                                    + Wording.quoted(held) + ")");
+                }
+                return;
             }
         }
-        return null;
+    }
+
+    /** Dates that are not year-first count if they are older in every order that reads them. */
+    private boolean isOlder(@Nullable String given, boolean deletes, @Nullable String held) {
+        if (given != null && held != null && (needsPattern(given) || needsPattern(held))) {
+            int[] signs = LooseDates.of(given.strip(), dates).compare(LooseDates.of(held.strip(), dates));
+            int[] readings = signs.length > 0 ? signs : readings(given.strip(), held.strip());
+            return !given.isBlank()
+                    && IntStream.of(readings).allMatch(sign -> sign < 0)
+                    && (signs.length > 0 || (given + held).matches("[\\d.]+"));
+        }
+        return compare(given, held) < 0
+                && doubtAbout(given, deletes, held) == null
+                && doubtAbout(held, false, given) == null;
+    }
+
+    private boolean needsPattern(String text) {
+        return dates.find(text) == null && Dates.isInOtherOrder(text);
+    }
+
+    /** False if the stored time is later only in the second showing of a repeated hour. */
+    private boolean isSurelyAfter(@Nullable String held, @Nullable String given) {
+        Moment wall = held == null ? null : dates.find(held);
+        Moment instant = given == null ? null : dates.find(given);
+        return wall == null
+                || instant == null
+                || wall.offset() != null
+                || instant.offset() == null
+                || wall.local()
+                        .atZone(layout.table().zone().id())
+                        .toInstant()
+                        .isAfter(instant.local().toInstant(instant.offset()));
     }
 }

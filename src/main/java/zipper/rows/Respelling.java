@@ -2,18 +2,16 @@ package zipper.rows;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Respellings;
 import zipper.history.Row;
 import zipper.settings.Dates;
-import zipper.settings.Moment;
 
 /** What counts as another spelling of a key or of a value. It stands here alone, for loads and for erasure. */
 public final class Respelling {
@@ -28,7 +26,6 @@ public final class Respelling {
     /** In a class of their own, so that an ordinary night never compiles them. */
     private static final class Rare {
         static final Pattern EXPONENT = Pattern.compile("-?\\d([.,]\\d+[eE]\\+?|[eE]\\+)\\d\\d");
-        static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})( .*)?");
     }
 
     private Respelling() {}
@@ -45,11 +42,12 @@ public final class Respelling {
             zeros--;
         }
         int to = zeros > 1 && zeros < text.length() && text.charAt(zeros - 1) == '.' ? zeros - 1 : text.length();
-        int from = 0;
+        int sign = text.startsWith("-") ? 1 : 0;
+        int from = sign;
         while (from < to - 1 && text.charAt(from) == '0') {
             from++;
         }
-        return text.substring(from, to);
+        return from == sign ? text.substring(0, to) : text.substring(0, sign) + text.substring(from, to);
     }
 
     /** Whether it is a long number as a spreadsheet shows it, such as {@code 1.23457E+11}. */
@@ -66,9 +64,14 @@ public final class Respelling {
         if (differInSpaceAlone(Objects.toString(old, ""), Objects.toString(now, ""))) {
             return Respellings.Kind.SPACING;
         }
-        return old != null && now != null && areOneValue(Names.trimmed(old), Names.trimmed(now), dates)
-                ? Respellings.Kind.VALUE
-                : Respellings.Kind.NONE;
+        if (old == null || now == null) {
+            return Respellings.Kind.NONE;
+        }
+        String a = Names.trimmed(old);
+        String b = Names.trimmed(now);
+        return losesDigits(a, b)
+                ? Respellings.Kind.LOSS
+                : areOneValue(a, b, dates) ? Respellings.Kind.VALUE : Respellings.Kind.NONE;
     }
 
     private static boolean differInSpaceAlone(String a, String b) {
@@ -92,11 +95,17 @@ public final class Respelling {
         if (!mayBeNumberOrTime(a, dates) || !mayBeNumberOrTime(b, dates)) {
             return false;
         }
-        // Tuned: nearly every real change shows in the sum of the digits, and needs no parsing.
+        // Tuned: nearly every real change shows in the sum of the digits, and needs no parsing. A year may lose its 19
+        // or 20.
         int sum = sumOfDigits(a);
         int other = sumOfDigits(b);
-        return (sum < 0 || other < 0 || sum == other)
-                && (areOneNumber(a, b) || losesDigits(a, b) || areOneTime(a, b, dates));
+        int gap = Math.abs(sum - other);
+        if (sum >= 0 && other >= 0 && gap != 0 && (a.length() == b.length() || (gap != 1 + 9 && gap != 2))) {
+            return false;
+        }
+        return areOneNumber(plain(a), plain(b))
+                || IntStream.of(LooseDates.of(a, dates).compare(LooseDates.of(b, dates)))
+                        .anyMatch(sign -> sign == 0);
     }
 
     private static boolean areOneBoolean(String a, String b) {
@@ -109,25 +118,33 @@ public final class Respelling {
     private static boolean mayBeNumberOrTime(String text, Dates dates) {
         return !text.isEmpty()
                 && text.length() <= LONGEST_VALUE
-                && ("0123456789+-.".indexOf(text.charAt(0)) >= 0 || dates.patterned(text) != null);
+                && ("0123456789+-−.(".indexOf(text.charAt(0)) >= 0
+                        || LooseDates.month(text) > 0
+                        || dates.patterned(text) != null);
     }
 
-    /** Negative where a respelling may alter it: with an exponent, an offset, a word, or more digits than are kept. */
+    /** Negative where a respelling may alter it: with an exponent, an offset or a word. */
     private static int sumOfDigits(String text) {
         int sum = 0;
-        int run = 0;
+
         boolean clock = false;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             boolean digit = c >= '0' && c <= '9';
-            run = digit ? run + 1 : 0;
+
             clock |= c == ':';
-            if (run > DIGITS_KEPT || (!digit && " -/.,:T".indexOf(c) < 0) || (clock && c == '-')) {
+            if ((!digit && " -/.,:T".indexOf(c) < 0) || (clock && c == '-')) {
                 return -1;
             }
             sum += digit ? c - '0' : 0;
         }
         return sum;
+    }
+
+    /** Without what accountants and typesetters add: brackets for a minus, and spaces or apostrophes between thousands. */
+    private static String plain(String number) {
+        String bare = StringUtils.replaceChars(number, "− '\u00a0\u202f", "-");
+        return bare.startsWith("(") && bare.endsWith(")") ? "-" + bare.substring(1, bare.length() - 1) : bare;
     }
 
     /** A comma counts as the decimal mark only if one of them cannot be read otherwise. */
@@ -163,31 +180,5 @@ public final class Respelling {
         int scale = zeroed ? DIGITS_KEPT - digits.length() : shown.scale();
         return Stream.of(RoundingMode.DOWN, RoundingMode.HALF_UP)
                 .anyMatch(mode -> areEqual(whole.setScale(scale, mode), shown));
-    }
-
-    /** Two dates that end in their years are read in one order, unless neither leaves a choice. */
-    private static boolean areOneTime(String a, String b, Dates dates) {
-        List<Moment> first = readings(a, dates);
-        List<Moment> second = first.isEmpty() ? first : readings(b, dates);
-        if (first.size() == 2 && second.size() == 2) {
-            return isSame(first.get(0), second.get(0));
-        }
-        return first.stream().anyMatch(x -> second.stream().anyMatch(y -> isSame(x, y)));
-    }
-
-    private static boolean isSame(Moment x, Moment y) {
-        return (x.offset() == null || y.offset() == null)
-                ? x.local().equals(y.local())
-                : x.local().toInstant(x.offset()).equals(y.local().toInstant(y.offset()));
-    }
-
-    static List<Moment> readings(String text, Dates dates) {
-        Matcher yearLast = Rare.YEAR_LAST.matcher(text);
-        return (yearLast.matches() && dates.patterned(text) == null
-                        ? Stream.of(yearLast.replaceFirst("$3-$1-$2$4"), yearLast.replaceFirst("$3-$2-$1$4"))
-                        : Stream.of(text))
-                .flatMap(reading -> Stream.ofNullable(dates.find(reading)))
-                .filter(moment -> !moment.hasUnread())
-                .toList();
     }
 }

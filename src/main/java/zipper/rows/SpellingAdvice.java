@@ -1,5 +1,6 @@
 package zipper.rows;
 
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -7,8 +8,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Wording;
 import zipper.history.Respellings;
 import zipper.history.Row;
@@ -19,8 +22,13 @@ import zipper.settings.Settings;
 
 /** Words the setting that makes zipper read two spellings as one. */
 public record SpellingAdvice(Settings settings) {
+    /** Hands over every value that the input has in a column, so that the type that is offered holds them all. */
+    public interface Survey {
+        void visit(String column, Consumer<String> values);
+    }
+
     /** For the columns whose values are respelled, each with an example. */
-    public String forValues(Map<String, Tally.ColumnChange> columns) {
+    public String forValues(Map<String, Tally.ColumnChange> columns, Survey survey) {
         Map<String, String> types = new LinkedHashMap<>();
         Set<String> advice = new LinkedHashSet<>();
         columns.forEach((column, change) -> {
@@ -32,10 +40,12 @@ public record SpellingAdvice(Settings settings) {
                 advice.add("A spreadsheet seems to have dropped the last digits of " + column
                         + ", and no entry in types can bring them back. Export it again, as text.");
             } else {
-                types.put(column, typeOf(old, now, change.decimals()));
-                if (Dates.isInOtherOrder(old) || Dates.isInOtherOrder(now)) {
-                    advice.add("For dates that are not year-first, also set input-date-format, as in M/d/yyyy.");
-                }
+                Fit fit = new Fit();
+                fit.add(old);
+                fit.add(now);
+                survey.visit(column, fit::add);
+                Stream.ofNullable(fit.type()).forEach(type -> types.put(column, type));
+                Stream.ofNullable(fit.advice(column)).forEach(advice::add);
             }
         });
         return Stream.concat(types.isEmpty() ? Stream.empty() : Stream.of(byValue(types)), advice.stream())
@@ -51,19 +61,64 @@ public record SpellingAdvice(Settings settings) {
                 : "The stored values have other white space, which trim does not reach. Keep it with input-query.";
     }
 
-    private String typeOf(String old, String now, int decimals) {
-        List<Moment> times = Stream.of(old, now)
-                .flatMap(text -> Respelling.readings(text, settings.input().dates()).stream())
-                .toList();
-        if (Stream.of(old, now)
-                .anyMatch(text -> Numbers.parse(text, '.') == null && Numbers.parse(text, ',') == null)) {
-            return times.isEmpty()
-                    ? "boolean"
-                    : times.stream().allMatch(time -> time.time() == null) ? "date" : "timestamp";
+    /** The narrowest type that holds some values. */
+    private final class Fit {
+        private static final int MOST_DECIMALS = 18;
+
+        private boolean pointed = true;
+        private boolean withComma = true;
+        private boolean booleans = true;
+        private boolean dates = true;
+        private boolean needsPattern;
+        private boolean hasTime;
+        private int pointedScale;
+        private int commaScale;
+
+        void add(String written) {
+            String value = Names.trimmed(written);
+            if (value.isEmpty()) {
+                return;
+            }
+            BigDecimal point = pointed ? Numbers.parse(value, '.') : null;
+            BigDecimal comma = withComma ? Numbers.parse(value, ',') : null;
+            pointed = point != null;
+            withComma = comma != null;
+            pointedScale = Math.max(
+                    pointedScale, point == null ? 0 : Math.max(point.scale(), value.matches(".*[eE].*") ? 1 : 0));
+            commaScale = Math.max(commaScale, comma == null ? 0 : comma.scale());
+            booleans &= Spelling.truth(value) != null;
+            Dates known = settings.input().dates();
+            Moment time =
+                    dates ? LooseDates.of(value, known).readings().findFirst().orElse(null) : null;
+            dates = time != null && !time.rest().equals(value);
+            needsPattern |= dates && known.find(value) == null;
+            hasTime |= time != null && time.time() != null;
         }
-        return (old + now).matches("(?i).*e.*") || decimals > 18
-                ? "double"
-                : decimals == 0 ? "bigint" : "decimal(38," + decimals + ")";
+
+        /** Null if there is none. */
+        @Nullable
+        String type() {
+            int scale = pointed ? pointedScale : commaScale;
+            if (pointed || withComma) {
+                return scale == 0 ? "bigint" : scale > MOST_DECIMALS ? "double" : "decimal(38," + scale + ")";
+            }
+            return booleans ? "boolean" : !dates ? null : hasTime ? "timestamp" : "date";
+        }
+
+        /** What else it takes. */
+        @Nullable
+        String advice(String column) {
+            if (type() == null) {
+                return "No entry in types holds all values of " + column
+                        + ". Name any text that stands for NULL in input-null, or give them their stored spelling with input-query.";
+            }
+            if (!pointed && withComma) {
+                return "For the decimal comma, also set input-decimal = \",\".";
+            }
+            return !pointed && dates && needsPattern
+                    ? "For dates that are not year-first, also set input-date-format, as in M/d/yyyy."
+                    : null;
+        }
     }
 
     /** For a new key that is a stored one in another spelling. */

@@ -1,6 +1,7 @@
 package zipper.settings;
 
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.HashSet;
@@ -234,6 +235,11 @@ public record TableSettings(
         if (!nullMarker.isEmpty() && openEnd.equals(nullMarker)) {
             throw given.invalid(Setting.OPEN_END, "That is how the table writes NULL. For a NULL end, use \"\".");
         }
+    }
+
+    /** The one that a local table lies in. The ledger's paths start there, so that they can move together. */
+    public Path folder() {
+        return Path.of(name).toAbsolutePath().normalize().resolveSibling("");
     }
 
     public Grain grain() {

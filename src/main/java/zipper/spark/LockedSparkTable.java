@@ -132,6 +132,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                         : Zone.Use.NONE,
                 null,
                 Input.SetAside.NONE,
+                (column, values) -> {},
                 rule -> blamingInput(entries, () -> stage(rule, entries, input.mapping(), erased, rules.doubts())),
                 stageKeys,
                 () -> {});

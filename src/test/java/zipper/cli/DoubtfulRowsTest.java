@@ -1,5 +1,6 @@
 package zipper.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -15,6 +16,9 @@ import zipper.text.Heading;
 class DoubtfulRowsTest extends FolderCase {
     private static final String SECONDS = "date-format = 'yyyy-MM-dd HH:mm:ss'";
     private static final String BERLIN = "time-zone = 'Europe/Berlin'";
+
+    private static final String QUERY =
+            "--input-query select(id),price\nfrom(select\n*\nfrom\ninput)order\nby\nid\ndesc";
 
     private final TimeZone systemZone = TimeZone.getDefault();
 
@@ -33,6 +37,7 @@ class DoubtfulRowsTest extends FolderCase {
         folder.merge(1, "id,price\n1,5\n2,896.50");
         assertThat(folder.mergeFails(3, 2, "id,price\n1,5\n2," + cut)).contains("cut-file: ", "in.csv:3", "896.50");
         folder.mergeFails(3, 2, "id,price\n1,5\n2," + cut, "--types price=decimal(9,2)");
+        assertThat(folder.mergeFails(3, 2, "id,price\n1,5\n2," + cut, QUERY)).contains("cut-file");
         for (String whole : List.of("89\n", "\"89\"", "900", "896.50", "896.501")) {
             folder.merge(2, "id,price\n2," + whole, "--dry-run");
         }
@@ -40,12 +45,34 @@ class DoubtfulRowsTest extends FolderCase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Total", "SUM", "合计", "Grand Total:", "总计"})
+    @ValueSource(strings = {"Total", "SUM", "合计", "Grand Total:", "合 计", "\"Total (1 row)\""})
     void aLastRowOfTotalsIsAGuard(String word) {
         String night = "id,amount\n1,10\n" + word + ",10\n";
         folder.merge(1, "id,amount\n" + word + ",10\n1,10\n", "--dry-run");
         folder.configure(lineToPaste(folder.cramped().mergeFails(3, 1, night))).merge(1, night);
         assertThat(folder.rows()).containsExactly("1,10,1,-");
+    }
+
+    @Test
+    void aQueryDoesNotHideARowOfTotals() {
+        assertThat(folder.mergeFails(3, 1, "id,price\n1,10\nTotal,10\n", QUERY)).contains("totals-row");
+    }
+
+    @Test
+    void aQuoteAfterASpaceNeedsTheLongerDelimiter() {
+        String night = "\"id\", \"v\"\n1, \"a, b\"\n";
+        assertThat(folder.mergeFails(3, 1, night, "--trim")).contains("input-delimiter = \", \"");
+        folder.configure("input-delimiter = ', '").merge(1, night);
+        assertThat(folder.run("asof")).isEqualTo("id,v\n1,\"a, b\"\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"12/31/2019, 1/15/2018, 3", "1.2.10, 1.2.9, 3", "1/9/2020, 2/1/2020, 0", "12/31/2019, 1/15/2020, 0"})
+    void aDateWithNoPatternIsStaleIfItIsOlderInEveryReading(String stored, String given, int code) {
+        folder.configure("latest-by = 'at'").merge(1, "id,at\n1," + stored + "\n");
+        assertThat(folder.attempt(folder.mergeOf(2, ("id,at\n1," + given + "\n").getBytes(UTF_8)))
+                        .code())
+                .isEqualTo(code);
     }
 
     @Test
@@ -116,7 +143,19 @@ class DoubtfulRowsTest extends FolderCase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"NULL", "\\N", "None", "0000-00-00 00:00:00", "0001-01-01T00:00:00Z", "1970-01-01"})
+    @ValueSource(
+            strings = {
+                "NULL",
+                "\\N",
+                "None",
+                "0000-00-00 00:00:00",
+                "0001-01-01T00:00:00Z",
+                "1970-01-01",
+                "NA",
+                "01/01/1900",
+                "99991231",
+                "-infinity"
+            })
     void aMarkerThatMayMeanALiveRowIsRefused(String marker) {
         folder.configure("delete-when = 'gone=*'", "max-rejects = 5", "rejects = '{date}.bad'");
         assertThat(folder.mergeFails(3, 1, "id,gone\n1," + marker + "\n")).contains("in.csv:2", "input-null");
@@ -189,6 +228,8 @@ class DoubtfulRowsTest extends FolderCase {
         folder.merge(1, "id,v,at\n1,new,2019-10-27T01:15:00Z\n1,old,2019-10-27T00:45:00Z\n");
         assertThat(folder.rows()).containsExactly("1,new,2019-10-27 02:15:00,1,-");
         assertThat(folder.mergeFails(3, 2, "id,v,at\n1,old,2019-10-27T00:45:00Z\n"))
+                .contains("repeated-hour");
+        assertThat(folder.mergeFails(3, 2, "id,v,at\n1,old,2019-10-27T00:05:00Z\n"))
                 .contains("stale-rows");
     }
 

@@ -5,6 +5,7 @@ import static zipper.Folder.day;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,6 +90,47 @@ class ErasureTest extends FolderCase {
         return rows.toString();
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '~',
+            value = {
+                "types = 'id=bigint'|1234|\"1,234\",secret,x,y",
+                "input-escape = '\\'|Al,Bo|Al\\,Bo,secret,x,y",
+                "exclude = 'w'|secret|1,secret,x"
+            })
+    void aBadRowIsKnownByItsKeyInAnySpelling(String setting, String key, String row) {
+        folder.configure(setting, setting.startsWith("exclude") ? "types = 'v=bigint'" : "");
+        String flags = "--max-rejects 1 --rejects bad/{date}.csv";
+        folder.merge(1, "id,v,w\n9,9,9\n" + row + "\n", flags);
+        folder.run("erase --force", key);
+        folder.merge(2, "id,v,w\n" + row + "\n", flags);
+        assertThat(folder.read("bad/2020-01-01.csv") + folder.read("bad/2020-01-02.csv"))
+                .doesNotContain("secret");
+    }
+
+    @Test
+    void theRejectsMoveWithTheTable(@TempDir Path elsewhere) {
+        folder.merge(1, "id,v\n1,a\nAda,too,long\n", "--max-rejects 1 --rejects bad/{date}.csv");
+        Folder moved = new Folder(elsewhere).copy(path);
+        moved.run("erase Ada --force");
+        assertThat(moved.read("bad/2020-01-01.csv")).doesNotContain("Ada");
+        assertThat(folder.read("bad/2020-01-01.csv")).contains("Ada");
+    }
+
+    @Test
+    void aKeyThatDateColumnsRespelledIsNamed() {
+        folder.configure("date-columns = 'id'").merge(1, "id\n2019/1/5\n");
+        assertThat(folder.fails(3, "erase 2019/1/5 --force")).contains("2019-01-05");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"null", "\r"})
+    void aDryRunWithNoRealValueErasesNothing(String value) {
+        folder.merge(1, "id\n1\n");
+        folder.fails(2, "erase 1 --force --dry-run=" + value);
+    }
+
     @Test
     void theBadRowsOfOtherKeysStay() {
         folder.configure("max-rejects = 2", "rejects = 'bad-{date}.csv'")
@@ -114,7 +157,7 @@ class ErasureTest extends FolderCase {
         assertThat(folder.rows()).containsExactly("8,a,1,-");
         assertThat(folder.configure().mergeFails(3, 3, "id,v\n007,back\n"))
                 .as("without the type")
-                .contains("an erased key");
+                .contains("an erased key", "lost-erasures");
     }
 
     @ParameterizedTest

@@ -142,6 +142,15 @@ class GuardsTest extends FolderCase {
     }
 
     @Test
+    void anOutputFindsAnInputBehindALink() throws IOException {
+        folder.write("in/2020-01-01.csv", keys(1));
+        Files.createSymbolicLink(path.resolve("link"), path.resolve("in"));
+        folder.configure("input = 'link/{date}.csv'").run("backfill");
+        folder.fails(2, "asof --output in/2020-01-01.csv");
+        folder.fails(2, "asof --input in/{date}.csv --output link/2020-01-01.csv");
+    }
+
+    @Test
     void aFormulaInRejectsIsText() {
         folder.merge(1, "id,v\n1,a\n=1+1\n", "--max-rejects 1 --rejects {date}.bad");
         assertThat(folder.read("2020-01-01.bad")).endsWith(",'=1+1\n");

@@ -20,6 +20,7 @@ class RespellingTest extends FolderCase {
                 "007|7|input-query",
                 "7|007|types = [\"id=bigint\"]",
                 "7|7.0000000000|id=bigint",
+                "-007|-7|allow",
                 "Ab-1|ab-1|input-query",
                 "Ab-1|Ab-1 |trim = true",
                 "東|東\u00a0|trim",
@@ -123,6 +124,13 @@ class RespellingTest extends FolderCase {
         "1/2/2020, 2/1/2020, 0",
         "12, 21, 0",
         "1, 0, 0",
+        "2024-01-31, 1/31/24, 3",
+        "2024-01-31, 31-JAN-24, 3",
+        "1999-01-31, 'January 31, 1999', 3",
+        "-1250.50, (1250.50), 3",
+        "1250.50, 1 250.5, 3",
+        "09:05:00, 9:05, 3",
+        "09:05:00, 9:50, 0",
         "a, A, 0"
     })
     void lostDigitsAreARespellingAndRealChangesAreNot(String old, String now, int code) {
@@ -130,6 +138,21 @@ class RespellingTest extends FolderCase {
         assertThat(folder.attempt(folder.mergeOf(2, ("id,v\n1," + now + "\n").getBytes(UTF_8)))
                         .code())
                 .isEqualTo(code);
+    }
+
+    @Test
+    void theTypeThatIsOfferedHoldsTheValuesThatDidNotChangeToo() {
+        folder.merge(1, "id;a;b;c\n1;01;1,50;1.0\n2;3.125;2;n/a\n");
+        assertThat(folder.mergeFails(3, 2, "id;a;b;c\n1;1;1,5;1\n2;3.125;2;n/a\n"))
+                .contains(
+                        "[\"a=decimal(38,3)\", \"b=decimal(38,2)\"]", "input-decimal = \",\"", "holds all values of c");
+    }
+
+    @Test
+    void anUntrackedColumnMayBeRespelledButKeepsItsDigits() {
+        folder.configure("untracked = 'v'").merge(1, "id,v,w\n1,110101199003071234,a\n2,1.50,a\n");
+        folder.mergeFails(3, 2, "id,v,w\n1,1.10101E+17,b\n");
+        folder.merge(2, "id,v,w\n2,1.5,b\n");
     }
 
     @Test

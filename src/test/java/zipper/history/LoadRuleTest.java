@@ -100,7 +100,7 @@ class LoadRuleTest {
                 loads,
                 new Comparison.Columns(List.of("v"), 1, AS_WRITTEN),
                 null,
-                (row, stored) -> null);
+                (row, stored, remarks) -> {});
         for (int key = 0; key < KEYS; key++) {
             Listings listings = Listings.NONE;
             for (Load load : rule.incrementsToConsult()) {

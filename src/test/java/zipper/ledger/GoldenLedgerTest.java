@@ -107,6 +107,15 @@ class GoldenLedgerTest {
     }
 
     @Test
+    void aColumnThatWasExcludedUnderFormatTwoMayBeGone() {
+        Folder folder = golden("2-nights");
+        assertThat(folder.mergeFails(2, 5, "id,v\n2,a\n", "--exclude vv")).contains("mistyped-exclude");
+        folder.merge(5, "id,v\n2,a\n", "--exclude password");
+        folder.merge(6, "id,v\n2,b\n", "--exclude password");
+        folder.mergeFails(2, 7, "id,v\n2,b\n", "--exclude password,phone");
+    }
+
+    @Test
     void anExpiryThatFormatTwoRecordedIsKnownToHaveDroppedRows() {
         assertThat(golden("2-folder").fails(3, "asof --date 2019-08-21")).contains("expire");
     }

@@ -14,7 +14,24 @@ import zipper.text.Bytes;
 
 class FoldedHashTest {
     private static final List<String> PIECES = List.of(
-            "0", "0", ".", "7", "a", "A", "É", "é", "東", "İ", "K", " ", "\t", "\u00a0", "\u3000", "\"", "abcdefgh");
+            "0",
+            "0",
+            ".",
+            "-",
+            "7",
+            "a",
+            "A",
+            "É",
+            "é",
+            "東",
+            "İ",
+            "K",
+            " ",
+            "\t",
+            "\u00a0",
+            "\u3000",
+            "\"",
+            "abcdefgh");
 
     @Test
     void theTunedHashIsThatOfTheFoldedSpellingAndTellsMostOthersApart() {

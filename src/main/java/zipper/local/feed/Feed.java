@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.rows.SourceType;
@@ -37,6 +38,24 @@ public interface Feed {
         void deliver() throws IOException;
     }
 
+    /** Sinks that show these another view of each record. */
+    static Supplier<Sink> viewing(Supplier<Sink> sinks, UnaryOperator<Item> view) {
+        return () -> {
+            Sink sink = sinks.get();
+            return new Sink() {
+                @Override
+                public void take(Item item) {
+                    sink.take(view.apply(item));
+                }
+
+                @Override
+                public void deliver() throws IOException {
+                    sink.deliver();
+                }
+            };
+        };
+    }
+
     /** A view of one record, valid until the next. */
     interface Item {
         long line();
@@ -56,6 +75,11 @@ public interface Feed {
         /** The column with which a file ends, if neither a quote nor a line break shows that its value is whole; else negative. */
         default int unendedColumn() {
             return -1;
+        }
+
+        /** For a query's result, which has an order of its own: whether this row came from a file's last. */
+        default boolean endsFile() {
+            return false;
         }
 
         /** The record as the input has it. */

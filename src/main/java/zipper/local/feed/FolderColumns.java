@@ -1,7 +1,6 @@
 package zipper.local.feed;
 
 import java.io.File;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -111,20 +110,7 @@ public final class FolderColumns {
                         : part.types().apply(column - values.size());
         Supplier<Feed.Sink> sinks =
                 parts.apply(new Feed.Part(part.name(), part.place(), columns, types, part.zoneUse()));
-        return () -> {
-            Feed.Sink sink = sinks.get();
-            return new Feed.Sink() {
-                @Override
-                public void take(Feed.Item item) {
-                    sink.take(new Widened(item, position, values));
-                }
-
-                @Override
-                public void deliver() throws IOException {
-                    sink.deliver();
-                }
-            };
-        };
+        return Feed.viewing(sinks, item -> new Widened(item, position, values));
     }
 
     private record Widened(Feed.Item item, int position, Row added) implements Feed.Item {

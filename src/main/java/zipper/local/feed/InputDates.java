@@ -1,5 +1,6 @@
 package zipper.local.feed;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -107,10 +108,16 @@ public final class InputDates {
     }
 
     /** Whether a load of some date would read a file of this name, as its input or as a part of that. */
-    public static boolean wouldRead(InputSettings settings, Path file) {
+    public static boolean wouldRead(InputSettings settings, Path file) throws IOException {
         DatePattern source = settings.source().absolute();
+        return names(source, file.toAbsolutePath().normalize())
+                || names(
+                        new DatePattern(new File(source.text()).getCanonicalPath(), ""),
+                        file.toFile().getCanonicalFile().toPath());
+    }
+
+    private static boolean names(DatePattern source, Path path) {
         Path pattern = Path.of(source.fill(0));
-        Path path = file.toAbsolutePath().normalize();
         if (path.getNameCount() < pattern.getNameCount() || pattern.getNameCount() == 0) {
             return false;
         }

@@ -130,7 +130,7 @@ final class ShapeFinder {
                 .filter(row -> !Sample.isUnderline(row.fields(), names))
                 .toList();
         if (!data.isEmpty() && data.stream().allMatch(Sample::isSpacedOut)) {
-            checkSpaces();
+            checkSpaces(data, dialect);
         }
         checkQuotes(data);
         int width = Sample.paddedWidth(rows, count, count, count + 1);
@@ -145,13 +145,23 @@ final class ShapeFinder {
                                 && !row.fields().get(count).isEmpty());
     }
 
-    private void checkSpaces() {
-        if (!rules.settings().input().trim() && rules.storedColumns().isEmpty()) {
+    /** A quote opens a field only as its first character, so trim would leave it in the value. */
+    private void checkSpaces(List<Sample> rows, Dialect dialect) {
+        boolean hidesQuotes = dialect.quotes()
+                && rows.stream()
+                        .flatMap(row -> row.fields().stream())
+                        .anyMatch(field -> field.startsWith(" " + dialect.quote()));
+        if ((hidesQuotes || !rules.settings().input().trim())
+                && rules.storedColumns().isEmpty()) {
             rules.doubts()
                     .add(
                             Guard.SPACED_VALUES,
-                            name + " has a space after every delimiter, and its values would keep it.",
-                            "To strip it, set trim = true.");
+                            name + " has a space after every delimiter, and its values would keep "
+                                    + (hidesQuotes ? "their quotes." : "it."),
+                            hidesQuotes
+                                    ? "Set input-delimiter = \"" + dialect.delimiter()
+                                            + " \", since trim alone leaves the quotes."
+                                    : "To strip it, set trim = true.");
         }
     }
 
@@ -197,7 +207,7 @@ final class ShapeFinder {
             checkLinesAbove(heading, lines);
         }
         if (new Sample(names, 0).isSpacedOut() && rows.stream().anyMatch(Sample::isSpacedOut)) {
-            checkSpaces();
+            checkSpaces(rows, heading.dialect());
         }
         int width = Sample.paddedWidth(rows, named, names.size(), 2 * Layout.MOST_COLUMNS);
         return new TextShape(

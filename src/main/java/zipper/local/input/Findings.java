@@ -3,9 +3,11 @@ package zipper.local.input;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Guard;
@@ -25,6 +27,9 @@ public final class Findings {
 
     /** The place of each part's last row, by the part's number. */
     final Map<Integer, Long> lastRows = new HashMap<>();
+
+    /** Those of a query's result that came from a file's last row. */
+    final Set<Long> fileEnds = new HashSet<>();
 
     final Map<Row, Unended> unended = new HashMap<>();
 
@@ -56,7 +61,8 @@ public final class Findings {
 
     /** Whether the row at this place is the last of its file. */
     public boolean endsPart(long place) {
-        return Objects.equals(lastRows.get(Places.number(place)), place);
+        return Objects.equals(lastRows.get(Places.number(place)), place)
+                || (!fileEnds.isEmpty() && fileEnds.contains(place));
     }
 
     /** Reports a file that seems to be cut, if it ends in the row of these versions' key. Those around that time count. */

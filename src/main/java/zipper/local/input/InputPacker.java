@@ -3,8 +3,10 @@ package zipper.local.input;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -54,6 +56,7 @@ public final class InputPacker implements Feed.Sink, Witness {
     // Of the batch at hand.
     private final Doubts doubts = new Doubts();
     private final Map<Row, Findings.Unended> unended = new HashMap<>();
+    private final Set<Long> fileEnds = new HashSet<>();
     private boolean converted;
     private boolean respelledKeys;
     private boolean hasRepeatedHour;
@@ -120,6 +123,9 @@ public final class InputPacker implements Feed.Sink, Witness {
             }
             entries.end();
             lastRow = firstPlace + line;
+            if (item.endsFile()) {
+                fileEnds.add(lastRow);
+            }
         } catch (Failure badValue) {
             if (!badValue.isOfOneRow()) {
                 throw badValue.at(place());
@@ -200,6 +206,7 @@ public final class InputPacker implements Feed.Sink, Witness {
         findings.doubts.addAll(doubts);
         doubts.clear();
         findings.unended.putAll(unended);
+        findings.fileEnds.addAll(fileEnds);
         findings.use(converted ? Zone.Use.CONVERSION : Zone.Use.NONE);
         findings.respelledKeys |= respelledKeys;
         findings.hasRepeatedHour |= hasRepeatedHour;

@@ -10,8 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
@@ -215,6 +217,22 @@ public final class InputRows implements Closeable {
     private InputRow decode(Entry entry) {
         return InputPacker.unpack(
                 entry, positions.length, settings.rules().latestBy().size());
+    }
+
+    /** Hands over a column's values, one at a time, but for those of deletes. */
+    public void survey(String column, Consumer<String> values) throws IOException {
+        int position = layout().businessColumns().indexOf(column);
+        rows.visit(entries -> {
+            List<String> found = new ArrayList<>();
+            for (Entry entry : entries) {
+                do {
+                    InputRow row = decode(entry);
+                    Stream.ofNullable(row.deletes() ? null : row.values().get(position))
+                            .forEach(found::add);
+                } while (entry.moveToPrevious());
+            }
+            return () -> found.forEach(values);
+        });
     }
 
     /** Those of the key whose last entry this is. */

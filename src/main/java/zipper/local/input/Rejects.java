@@ -79,9 +79,9 @@ public final class Rejects implements Closeable {
             remediesHere.add(remedy);
             if (areAllowed()) {
                 // In a faulty row, a value that is excluded or masked could stand anywhere.
-                String record =
-                        settings.rules().exclude().isEmpty() && settings.input().query() == null ? item.text() : null;
-                lineFormat.print(file, Long.toString(item.line()), reason, record, lines);
+                boolean isShown =
+                        settings.rules().exclude().isEmpty() && settings.input().query() == null;
+                lineFormat.print(file, Long.toString(item.line()), reason, item.text(), isShown, lines);
             }
         }
 

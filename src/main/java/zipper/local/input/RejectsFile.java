@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -26,6 +27,8 @@ import zipper.history.Row;
 import zipper.ledger.ErasedKeys;
 import zipper.local.store.WholeFile;
 import zipper.rows.JsonText;
+import zipper.rows.KeySpelling;
+import zipper.rows.Partitions;
 import zipper.settings.Settings;
 import zipper.text.Bytes;
 import zipper.text.Dialect;
@@ -43,13 +46,18 @@ public record RejectsFile(Settings settings, ErasedKeys erased) {
     private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|", "\001");
 
     /** Beyond so many ways to pick a key of several parts from a row, the row is taken to have one. */
-    private static final int MOST_PICKS = 10_000;
+    private static final int MOST_PICKS = 100_000;
 
-    /** {@code record} is null where it must not be shown. */
-    void print(String file, String line, String reason, @Nullable String record, Bytes into) {
-        Row row = record != null && mayHaveErasedKey(record)
-                ? new Row(file, line, WITHHELD, null)
-                : new Row(file, line, Secrets.hidden(reason), record);
+    /** {@code isShown} is false where the record may have a value that is excluded or masked. */
+    void print(String file, String line, String reason, String record, boolean isShown, Bytes into) {
+        // A folder such as id=7 may hold a part of the key.
+        Set<String> inFolders = Stream.of(file.split("/", -1))
+                .filter(level -> level.contains("="))
+                .map(Partitions::value)
+                .collect(Collectors.toSet());
+        Row row = mayHaveErasedKey(record, inFolders)
+                ? new Row(file.replaceAll("=[^/]*", "=..."), line, WITHHELD, null)
+                : new Row(file, line, Secrets.hidden(reason), isShown ? record : null);
         new Printer(Dialect.COMMAS).print(row.map(Formulas::asText), into);
         into.add((byte) '\n');
     }
@@ -76,17 +84,17 @@ public record RejectsFile(Settings settings, ErasedKeys erased) {
                     if (row.size() != 4) {
                         throw new IOException("it is not as zipper wrote it");
                     }
-                    String record = row.get(3).isEmpty() ? null : row.get(3);
-                    String reason = record == null && row.get(2).contains("\"") ? WITHHELD : row.get(2);
+                    String record = row.get(3);
+                    String reason = record.isEmpty() && row.get(2).contains("\"") ? WITHHELD : row.get(2);
                     line.clear();
-                    print(row.get(0), row.get(1), reason, record, line);
+                    print(row.get(0), row.get(1), reason, record, true, line);
                     line.writeTo(out);
                 }
             }
         });
     }
 
-    private boolean mayHaveErasedKey(String shown) {
+    private boolean mayHaveErasedKey(String shown, Set<String> inFolders) {
         if (erased.isEmpty()) {
             return false;
         }
@@ -98,15 +106,22 @@ public record RejectsFile(Settings settings, ErasedKeys erased) {
                         Stream.concat(Stream.ofNullable(delimiter), USUAL_DELIMITERS.stream())
                                 .filter(usual -> usual.equals(",") || record.contains(usual))
                                 .map(found -> fields(record, found)))
-                .anyMatch(this::holdErasedKey);
+                .anyMatch(fields -> holdErasedKey(
+                        Stream.concat(fields.stream(), inFolders.stream()).toList()));
     }
 
-    /** Cut with and without regard to quotes. */
+    /** Cut with and without regard to quotes and escapes. */
     private static Set<String> fields(String record, String delimiter) {
         Set<String> fields = new HashSet<>();
         for (String field : StringUtils.splitByWholeSeparatorPreserveAllTokens(record, delimiter)) {
             fields.add(field);
             fields.add(StringUtils.strip(field.strip(), "\"'"));
+        }
+        if (record.contains("\\")) {
+            Pattern.compile("(?s)(?:\\\\.|(?!" + Pattern.quote(delimiter) + ").)++")
+                    .matcher(record)
+                    .results()
+                    .forEach(escaped -> fields.add(escaped.group().replaceAll("(?s)\\\\(.)", "$1")));
         }
         Pattern.compile("\"((?:[^\"]++|\"\")*+)\"")
                 .matcher(record)
@@ -130,7 +145,8 @@ public record RejectsFile(Settings settings, ErasedKeys erased) {
         return values;
     }
 
-    private boolean holdErasedKey(Set<String> fields) {
+    private boolean holdErasedKey(List<String> fields) {
+        KeySpelling spelling = new KeySpelling(settings);
         int parts = settings.table().key().size();
         List<@Nullable String> values = new ArrayList<>(fields);
         values.add(null);
@@ -140,7 +156,7 @@ public record RejectsFile(Settings settings, ErasedKeys erased) {
             for (int part = 0, rest = pick; part < parts; part++, rest /= values.size()) {
                 key[part] = values.get(rest % values.size());
             }
-            if (erased.resemble(new Row(key)) || erased.has(new Row(key))) {
+            if (erased.has(new Row(key)) || erased.resemble(spelling.cleaned(new Row(key)))) {
                 return true;
             }
         }

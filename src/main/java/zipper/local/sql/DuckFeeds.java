@@ -11,11 +11,13 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.engine.Host;
 import zipper.history.Row;
 import zipper.local.feed.Feed;
+import zipper.local.feed.FileEnds;
 import zipper.local.feed.FolderColumns;
 import zipper.local.feed.InputFiles;
 import zipper.rows.InputRules;
@@ -62,21 +64,19 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
             try (DuckDb duck = open();
                     TextTable table = new TextTable(duck)) {
                 List<Feed.Part> read = new ArrayList<>();
+                FileEnds ends = new FileEnds();
                 source.read(part -> {
                     read.add(part);
                     int[] order = order(rules.renamed(read.get(0).columns()), rules.renamed(part.columns()), part);
-                    return () -> new Copy(order, table, badRows.apply(part.name()), new Bytes());
+                    return () -> new Copy(part.name(), order, table, ends, badRows.apply(part.name()));
                 });
                 // Without a header or an object there are no columns to select, and no rows.
                 if (!read.isEmpty()) {
                     List<String> columns = rules.renamed(read.get(0).columns());
                     String rows = table.select(columns, column -> "VARCHAR");
                     DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
-                    planned.deliver(
-                            rows,
-                            settings,
-                            parts.apply(
-                                    planned.part(name -> ofText(read.get(0), new Names(columns).positionOf(name)))));
+                    Feed.Part result = planned.part(name -> ofText(read.get(0), new Names(columns).positionOf(name)));
+                    planned.deliver(rows, settings, ends.marking(columns, result, settings, parts.apply(result)));
                 }
             } catch (SQLException failure) {
                 throw failed(failure);
@@ -108,20 +108,42 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
         return first.stream().mapToInt(names::positionOf).toArray();
     }
 
-    @SuppressWarnings("ArrayRecordComponent") // never compared
-    private record Copy(int[] order, TextTable table, Feed.Sink badRows, Bytes lines) implements Feed.Sink {
+    /** Copies one file's rows into the table that the query reads. */
+    private static final class Copy implements Feed.Sink {
+        private final String file;
+        private final int[] order;
+        private final TextTable table;
+        private final FileEnds ends;
+        private final Feed.Sink badRows;
+        private final Bytes lines = new Bytes();
+        private @Nullable Row last;
+        private int unendedColumn;
+
+        Copy(String file, int[] order, TextTable table, FileEnds ends, Feed.Sink badRows) {
+            this.file = file;
+            this.order = order;
+            this.table = table;
+            this.ends = ends;
+            this.badRows = badRows;
+        }
+
         @Override
         public void take(Feed.Item item) {
             if (item.flaw() != null) {
                 badRows.take(item);
             } else {
-                TextTable.print(
-                        new Row(IntStream.of(order).mapToObj(item::value).toArray(String[]::new)), lines);
+                last = new Row(IntStream.of(order).mapToObj(item::value).toArray(String[]::new));
+                unendedColumn = ArrayUtils.indexOf(order, item.unendedColumn());
+                TextTable.print(last, lines);
             }
         }
 
         @Override
         public void deliver() throws IOException {
+            if (last != null) {
+                ends.note(file, last, unendedColumn);
+                last = null;
+            }
             table.add(lines);
             badRows.deliver();
         }

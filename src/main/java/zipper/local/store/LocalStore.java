@@ -247,24 +247,26 @@ public abstract class LocalStore extends Store {
                         : "-" + Integer.toHexString(part.name().hashCode()));
     }
 
-    /** A ledger whose own table is still there shows a copy, which is a doubt only if it would forget erased keys. */
+    /** It takes two of three signs: the ledger matches, its own table is gone, and it has erased keys. */
     @Override
     public @Nullable Doubt orphanedLedger(IOSupplier<Contents> contents) throws IOException {
         for (String name : requireNonNullElse(table.resolveSibling("").toFile().list(), new String[0])) {
             Path other = table.resolveSibling(name);
             Ledger ledger =
                     name.matches("(?s)\\..+\\.zipper") && !other.equals(folder) ? readQuietly(other) : Ledger.NONE;
-            if (ledger.current().contents().exists()
-                    && ledger.current().contents().matches(contents.get())) {
+            if (ledger.current().contents().exists()) {
                 Path owner = table.resolveSibling(name.substring(1, name.lastIndexOf('.')));
-                if (Files.notExists(owner) || !ledger.lasting().erased().isEmpty()) {
+                boolean isLeft = Files.notExists(owner);
+                boolean hasErased = !ledger.lasting().erased().isEmpty();
+                if ((isLeft && hasErased)
+                        || ((isLeft || hasErased) && ledger.current().contents().matches(contents.get()))) {
                     return Guard.ORPHANED_LEDGER.doubt(
                             table + " has no ledger, but " + other
-                                    + " matches it. Without that, its loads and its erased keys would be forgotten.",
-                            Files.exists(owner)
-                                    ? "To copy a table with its ledger, use `zipper init --source " + owner + "`."
-                                    : "If the table was renamed, rename that folder to " + folder.getFileName()
-                                            + ", in place of any that is there.");
+                                    + " seems to be its. Without that, its loads and its erased keys would be forgotten.",
+                            isLeft
+                                    ? "If the table was renamed, rename that folder to " + folder.getFileName()
+                                            + ", in place of any that is there."
+                                    : "To copy a table with its ledger, use `zipper init --source " + owner + "`.");
                 }
             }
         }
