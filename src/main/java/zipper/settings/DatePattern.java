@@ -3,13 +3,19 @@ package zipper.settings;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Log;
 import zipper.history.Grain;
+import zipper.history.Ticks;
 
 /** Text in which {@code {date}} and {@code {date:yyyyMMdd}} stand for a load's time. */
 public final class DatePattern implements Serializable {
@@ -21,6 +27,12 @@ public final class DatePattern implements Serializable {
     private final transient DateTimeFormatter formatter;
     private final Grain grain;
 
+    /** Null unless there is one placeholder, and that is all digits. */
+    private final transient @Nullable FixedDigits digits;
+
+    private final String before;
+    private final String after;
+
     /** Throws {@link IllegalArgumentException} if a placeholder's format is none. */
     public DatePattern(String text, String folder) {
         this.text = text;
@@ -28,13 +40,19 @@ public final class DatePattern implements Serializable {
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder();
         Matcher placeholder = PLACEHOLDER.matcher(text);
         int literalFrom = 0;
+        List<String> formats = new ArrayList<>();
         while (placeholder.find()) {
             builder.appendLiteral(text.substring(literalFrom, placeholder.start()));
-            builder.appendPattern(Objects.toString(placeholder.group(1), TimeFormat.ISO));
+            formats.add(Objects.toString(placeholder.group(1), TimeFormat.ISO));
+            builder.appendPattern(formats.get(formats.size() - 1));
             literalFrom = placeholder.end();
         }
         this.formatter = TimeFormat.strict(builder.appendLiteral(text.substring(literalFrom)));
         this.grain = TimeFormat.grainOf(formatter);
+        // Tuned: a backfill reads and writes the names of ten years of files.
+        this.digits = formats.size() == 1 ? FixedDigits.of(formats.get(0)) : null;
+        this.before = PLACEHOLDER.split(text, -1)[0];
+        this.after = text.substring(literalFrom);
     }
 
     public Grain grain() {
@@ -69,11 +87,20 @@ public final class DatePattern implements Serializable {
     }
 
     public String fill(long time) {
-        return TimeFormat.format(formatter, grain, time);
+        return digits == null
+                ? TimeFormat.format(formatter, grain, time)
+                : before + digits.format(Ticks.dateTime(time)) + after;
     }
 
     /** The time that fills this pattern to give {@code filled}, or {@link TimeFormat#INVALID}. */
     public long timeOf(String filled) {
+        if (digits != null) {
+            LocalDateTime read =
+                    digits.parse(StringUtils.substring(filled, before.length(), filled.length() - after.length()));
+            return read != null && filled.startsWith(before) && filled.endsWith(after)
+                    ? Ticks.of(read)
+                    : TimeFormat.INVALID;
+        }
         long time = TimeFormat.parse(formatter, grain, filled);
         return time != TimeFormat.INVALID && fill(time).equals(filled) ? time : TimeFormat.INVALID;
     }
