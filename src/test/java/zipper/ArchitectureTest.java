@@ -18,18 +18,24 @@ class ArchitectureTest {
                     "cli.terminal",
                     "spark",
                     "spark.catalog",
-                    "local",
-                    "local.input",
-                    "local.parts",
-                    "local.sql",
-                    "local.feed",
-                    "local.store",
+                    "files",
+                    "files.parts",
+                    "files.store",
+                    "output",
+                    "input",
+                    "input.jdbc",
+                    "input.duckdb",
+                    "input.feed",
+                    "sql",
                     "engine",
+                    "machine",
                     "spill",
                     "ledger",
                     "rows",
                     "text",
                     "settings",
+                    "schema",
+                    "time",
                     "diagnostics",
                     "history")
             .map(name -> "zipper." + name)
@@ -57,7 +63,7 @@ class ArchitectureTest {
 
     @Test
     void eachRoomKeepsToItsJob() {
-        forbid("zipper.spark..", "zipper.local..", "zipper.spill");
+        forbid("zipper.spark..", "zipper.files..", "zipper.input..", "zipper.spill");
         forbid("zipper.spill", "zipper.ledger", "zipper.rows", "zipper.settings");
         forbid("zipper.history", "java.nio..");
         noClasses()

@@ -25,7 +25,7 @@ import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
 import zipper.cli.Main;
 import zipper.cli.terminal.Environment;
-import zipper.engine.Host;
+import zipper.machine.Host;
 import zipper.text.Chunk;
 
 /** A working folder in which command lines run, inside the test's JVM. */

@@ -17,7 +17,7 @@ import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Secrets;
 import zipper.diagnostics.Wording;
-import zipper.engine.Host;
+import zipper.machine.Host;
 import zipper.settings.Settings;
 
 /** The entry point. */

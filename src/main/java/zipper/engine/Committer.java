@@ -18,6 +18,7 @@ import zipper.ledger.Ledger;
 import zipper.ledger.LedgerFormat;
 import zipper.ledger.LoadLog;
 import zipper.ledger.Part;
+import zipper.machine.LockFile;
 import zipper.settings.Settings;
 
 /** The steps of a commit, and of the recovery from one that was cut short, for every store. */
@@ -90,11 +91,11 @@ public final class Committer implements Closeable {
         if (staged != null) {
             prove(staged, table.contents());
         }
-        Ledger.Lasting lasting = changed.lasting();
-        Ledger planned = changed.with(new Ledger.Lasting(
-                Math.max(lasting.sequence(), table.greatestNumber()),
-                lasting.erased(),
-                lasting.journal().with(line.signed((System.nanoTime() - started) / 1_000_000))));
+        Ledger.Permanent permanent = changed.permanent();
+        Ledger planned = changed.with(new Ledger.Permanent(
+                Math.max(permanent.sequence(), table.greatestNumber()),
+                permanent.erased(),
+                permanent.journal().with(line.signed((System.nanoTime() - started) / 1_000_000))));
         if (dryRun) {
             store.use(planned, false);
             table.advance();
@@ -127,7 +128,7 @@ public final class Committer implements Closeable {
             tidyAfter(previous, next);
             Log.detail("committed");
         } catch (Exception failure) {
-            if (next.use() == Ledger.SpareUse.SPENT) {
+            if (next.available() == Ledger.Available.NEITHER) {
                 throw new Failure(
                         Failure.Kind.MACHINE,
                         "the change is committed, but files that have erased rows could not be deleted ("
@@ -170,10 +171,10 @@ public final class Committer implements Closeable {
 
     /** Tells what is spent from the two ledgers, since a store may have too many files to list each night. */
     private void tidyAfter(Ledger previous, Ledger next) throws IOException {
-        if (next.use() == Ledger.SpareUse.SPENT && !store.isLocked()) {
+        if (next.available() == Ledger.Available.NEITHER && !store.isLocked()) {
             throw LockFile.lost(store.locate("lock"));
         }
-        if (previous.serial() == 0 || next.use() == Ledger.SpareUse.SPENT || !store.isLocked()) {
+        if (previous.serial() == 0 || next.available() == Ledger.Available.NEITHER || !store.isLocked()) {
             sweep(next);
             return;
         }

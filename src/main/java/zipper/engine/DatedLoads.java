@@ -40,7 +40,7 @@ final class DatedLoads extends LoadCommands {
         LoadRule rule = old == null || amend
                 ? rule(before, time, load, loads, input.layout(), null)
                 : retrying(before, loads, load, input);
-        Staged staged = check.trusting(before, () -> input.stage().apply(rule));
+        Staged staged = check.thenRequireMatch(before, () -> input.stage().apply(rule));
         if (old != null
                 && isRetry(before, old, load, staged)
                 && (!amend || old.matching().equals(load.matching()))) {
@@ -84,7 +84,7 @@ final class DatedLoads extends LoadCommands {
 
     @Override
     Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
-        Staged staged = check.trusting(before, () -> input.stage().apply(retrying(before, loads, load, input)));
+        Staged staged = check.thenRequireMatch(before, () -> input.stage().apply(retrying(before, loads, load, input)));
         return isRetry(before, requireNonNull(loads.get(load.time())), load, staged)
                 ? Likeness.SAME
                 : staged.contents().matches(before.contents()) ? Likeness.SAME_TABLE : Likeness.OTHER;

@@ -24,8 +24,8 @@ import zipper.history.InputStamp;
 import zipper.history.Load;
 import zipper.history.Period;
 import zipper.ledger.State;
-import zipper.settings.DatePattern;
 import zipper.settings.Settings;
+import zipper.time.DatePattern;
 
 /** Finds the nights whose inputs the table is not true to: those that were never loaded, and those that have changed. */
 final class EarlierNights {

@@ -37,7 +37,7 @@ final class EventLoads extends LoadCommands {
                 retry ? Long.valueOf(time) : null,
                 input.layout(),
                 input.types());
-        Staged staged = check.trusting(before, () -> input.stage().apply(rule));
+        Staged staged = check.thenRequireMatch(before, () -> input.stage().apply(rule));
         Remarks remarks = staged.tally().remarks();
         if (remarks.has(Remarks.Kind.NEWS)) {
             doubts.clear();
@@ -57,8 +57,9 @@ final class EventLoads extends LoadCommands {
     @Override
     Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
         EventRule rule = rule(before, null, loads, load.time(), input.layout(), input.types());
-        Remarks remarks =
-                check.trusting(before, () -> input.stage().apply(rule)).tally().remarks();
+        Remarks remarks = check.thenRequireMatch(before, () -> input.stage().apply(rule))
+                .tally()
+                .remarks();
         return remarks.has(Remarks.Kind.NEWS) || remarks.has(Remarks.Kind.GONE) ? Likeness.OTHER : Likeness.SAME;
     }
 

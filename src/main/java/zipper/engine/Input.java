@@ -13,7 +13,7 @@ import zipper.history.Load;
 import zipper.history.Rule;
 import zipper.rows.Layout;
 import zipper.rows.SpellingAdvice;
-import zipper.settings.Zone;
+import zipper.time.Zone;
 
 /**
  * A day's input that has been read, and holds one row for each key.

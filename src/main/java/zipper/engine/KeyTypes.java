@@ -13,9 +13,9 @@ import zipper.ledger.State;
 import zipper.rows.KeySpelling;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
-import zipper.rows.Spelling;
+import zipper.schema.Spelling;
+import zipper.schema.ValueType;
 import zipper.settings.Settings;
-import zipper.settings.ValueType;
 
 /** Keys are matched as text, so a key column has its type only once all that are stored are in that type's one spelling. */
 record KeyTypes(Table table, Settings settings) {
@@ -63,7 +63,7 @@ record KeyTypes(Table table, Settings settings) {
     private @Nullable Failure objection(Keys keys) throws IOException {
         List<String> key = settings.table().key();
         Layout layout = table.layout();
-        Spelling spelling = new Spelling(settings);
+        Spelling spelling = settings.spelling();
         List<Failure> first = new ArrayList<>(1);
         keys.select(layout.key(), (Answer.Rows) stored -> {
             for (int i = 0; i < key.size() && first.isEmpty(); i++) {

@@ -26,11 +26,11 @@ import zipper.ledger.LoadLog;
 import zipper.ledger.State;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
-import zipper.rows.Names;
+import zipper.schema.Names;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.settings.TableSettings;
-import zipper.settings.Zone;
+import zipper.time.Zone;
 
 /** Decides whether a table can be trusted: it matches its ledger, or it has none and proves sound. */
 public final class LedgerCheck {
@@ -223,14 +223,14 @@ public final class LedgerCheck {
     }
 
     /** Does the work, and then checks that the table was the expected one: a scan yields the checksum for free. */
-    <T> T trusting(State expected, IOSupplier<T> work) throws IOException {
-        T result = suspecting(expected, work);
+    <T> T thenRequireMatch(State expected, IOSupplier<T> work) throws IOException {
+        T result = blamingOutsideChange(expected, work);
         requireMatch(expected.contents());
         return result;
     }
 
     /** Checks the table only if the work fails. If that tripped over an outside change, this is the error to report. */
-    <T> T suspecting(State expected, IOSupplier<T> work) throws IOException {
+    <T> T blamingOutsideChange(State expected, IOSupplier<T> work) throws IOException {
         try {
             return work.get();
         } catch (RuntimeException failure) {

@@ -27,9 +27,8 @@ import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.rows.NewKeys;
-import zipper.rows.Spelling;
 import zipper.settings.Settings;
-import zipper.settings.Zone;
+import zipper.time.Zone;
 
 /** The commands that put loads in and take them out: merge, amend, revert and rollback. */
 public abstract class LoadCommands extends WritingCommands {
@@ -90,7 +89,7 @@ public abstract class LoadCommands extends WritingCommands {
                 mode != null ? mode : old != null ? old.modeOfInput() : Mode.INCREMENT,
                 doubts);
         return guards.listing(doubts, () -> {
-            try (Input input = check.suspecting(before, () -> {
+            try (Input input = check.blamingOutsideChange(before, () -> {
                 if (!retry) {
                     checkDate(before, time, old != null, amend);
                 }
@@ -188,7 +187,7 @@ public abstract class LoadCommands extends WritingCommands {
 
     private State withKeyTypes(State before) throws IOException {
         KeyTypes types = new KeyTypes(table, settings);
-        if (types.differFrom(before) && !table.ledger().lasting().erased().isEmpty()) {
+        if (types.differFrom(before) && !table.ledger().permanent().erased().isEmpty()) {
             doubts.add(
                     Guard.LOST_ERASURES,
                     "the key's entry in types has changed, so a key that was erased could come back in another spelling.",
@@ -201,7 +200,7 @@ public abstract class LoadCommands extends WritingCommands {
         return new Comparison.Columns(
                 layout.businessColumns(),
                 before.columns().size() - settings.table().bookkeepingColumns().size(),
-                new Spelling(settings));
+                settings.spelling());
     }
 
     private void warnOfRejects(Load load, Input input) {
@@ -235,7 +234,7 @@ public abstract class LoadCommands extends WritingCommands {
     public Report revert(long time) throws IOException {
         State before = current();
         NavigableMap<Long, Load> loads = before.loads().from(time);
-        Staged staged = check.trusting(before, () -> {
+        Staged staged = check.thenRequireMatch(before, () -> {
             requireUnexpired(before, time, time);
             if (!loads.containsKey(time)) {
                 throw Failure.refused(
@@ -267,7 +266,7 @@ public abstract class LoadCommands extends WritingCommands {
             check.requireMatch(before.contents());
             return Report.ofRollback(text(time), 0, new Tally(), before);
         }
-        Staged staged = check.trusting(before, () -> table.stage(rollingBack(before, time, later)));
+        Staged staged = check.thenRequireMatch(before, () -> table.stage(rollingBack(before, time, later)));
         checks.checkRowsRemain(before, staged);
         guards.judge(doubts);
         warnOfOverwrite(later.values());

@@ -36,7 +36,6 @@ import zipper.ledger.LoadLog;
 import zipper.ledger.State;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
-import zipper.rows.Spelling;
 import zipper.settings.Settings;
 
 /** The commands that read: asof, history, diff, log and verify. */
@@ -229,7 +228,7 @@ public final class Questions {
         List<String> columns = layout.businessColumns();
         Comparison tracked = new MatchingRules(settings)
                 .ofLoad(layout, Unchanged.SKIP, lastTypes())
-                .tracked(new Comparison.Columns(columns, columns.size(), new Spelling(settings)));
+                .tracked(new Comparison.Columns(columns, columns.size(), settings.spelling()));
         List<String> header = new ArrayList<>(List.of("change", "column", "old", "new"));
         header.addAll(
                 1, IntStream.of(layout.key()).mapToObj(layout.columns()::get).toList());

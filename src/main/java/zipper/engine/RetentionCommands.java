@@ -31,12 +31,13 @@ import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
 import zipper.ledger.LoadLog;
 import zipper.ledger.State;
+import zipper.machine.Drafts;
 import zipper.rows.KeySpelling;
 import zipper.rows.Layout;
 import zipper.settings.Database;
-import zipper.settings.DatePattern;
 import zipper.settings.Settings;
-import zipper.settings.Zone;
+import zipper.time.DatePattern;
+import zipper.time.Zone;
 
 /** The commands that take history away for good: erase and expire. */
 public final class RetentionCommands extends WritingCommands {
@@ -47,7 +48,7 @@ public final class RetentionCommands extends WritingCommands {
     }
 
     public Report erase(List<Row> given) throws IOException {
-        if (table.size() < 0 && table.ledger().use() == Ledger.SpareUse.REDO) {
+        if (table.size() < 0 && table.ledger().available() == Ledger.Available.REDO) {
             throw Failure.refused(
                     settings.table().name() + " was undone, and its ledger still has the rows.",
                     "Run `zipper redo` and erase then, or delete "
@@ -149,7 +150,7 @@ public final class RetentionCommands extends WritingCommands {
     }
 
     private Staged stage(State before, ErasedKeys erased, EraseRule.Keys alike) throws IOException {
-        return check.trusting(before, () -> table.stage(new EraseRule(erased, alike, table.layout()::keyOf)));
+        return check.thenRequireMatch(before, () -> table.stage(new EraseRule(erased, alike, table.layout()::keyOf)));
     }
 
     private State commit(State before, Staged staged, ErasedKeys erased) throws IOException {
@@ -217,7 +218,7 @@ public final class RetentionCommands extends WritingCommands {
         if (lifted.isEmpty()) {
             return Report.ofLift(0, state);
         }
-        boolean hadUndo = table.ledger().use() != Ledger.SpareUse.SPENT;
+        boolean hadUndo = table.ledger().available() != Ledger.Available.NEITHER;
         commit(state, state, null, erased.setting(lifted, false), "lift");
         if (hadUndo) {
             Log.tell(
@@ -241,7 +242,7 @@ public final class RetentionCommands extends WritingCommands {
                                     : ", " + text(before.loads().last())) + ".",
                     "Check the date.");
         }
-        Staged staged = check.trusting(
+        Staged staged = check.thenRequireMatch(
                 before,
                 () -> keepRows
                         ? new Staged(before.contents(), table.layout(), new Tally(), Staged.Applied.NOTHING, 0, null)

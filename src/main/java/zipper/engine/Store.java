@@ -65,11 +65,11 @@ public abstract class Store implements Closeable {
     }
 
     ErasedKeys erasedKeys() throws IOException {
-        return erasedKeys(ledger.lasting().erased());
+        return erasedKeys(ledger.permanent().erased());
     }
 
     List<Journal.Line> changes() throws IOException {
-        return reader.lines(ledger.lasting().journal());
+        return reader.lines(ledger.permanent().journal());
     }
 
     /** The places of rows that are no longer the table's, and not zipper's to delete. */

@@ -29,7 +29,7 @@ import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.settings.Settings;
-import zipper.settings.Zone;
+import zipper.time.Zone;
 
 /** The commands that put a whole table in place: init, repair, undo and redo. */
 public final class TableCommands extends WritingCommands {
@@ -93,7 +93,7 @@ public final class TableCommands extends WritingCommands {
         Ledger origin = imported.origin();
         Ledger own = table.ledger();
         Ledger base =
-                (origin.serial() > own.serial() ? origin : own).with((origin.serial() > 0 ? origin : own).lasting());
+                (origin.serial() > own.serial() ? origin : own).with((origin.serial() > 0 ? origin : own).permanent());
         committer.commit(base.changed(Generation.NONE, created), null, Journal.Line.of("init", "", imported.name()));
         return Report.ofGeneration(
                 Journal.Line.of("init", "", ""), created, settings.table().grain());
@@ -176,8 +176,8 @@ public final class TableCommands extends WritingCommands {
 
     /** Their file outlives a lost ledger. */
     private Ledger withSurvivingErasures(LedgerDamage damage) throws IOException {
-        Ledger.Lasting lasting = table.ledger().lasting();
-        String file = lasting.erased();
+        Ledger.Permanent permanent = table.ledger().permanent();
+        String file = permanent.erased();
         if (table.store().hasLostLedger()) {
             file = leftover(ErasedKeys.PREFIX).orElse("");
         } else if (damage.lostErased()) {
@@ -188,7 +188,7 @@ public final class TableCommands extends WritingCommands {
                     "Restore it from a backup, or erase those keys again after the repair.");
             file = "";
         }
-        return table.ledger().with(new Ledger.Lasting(lasting.sequence(), file, lasting.journal()));
+        return table.ledger().with(new Ledger.Permanent(permanent.sequence(), file, permanent.journal()));
     }
 
     private Optional<String> leftover(String prefix) throws IOException {
@@ -199,7 +199,7 @@ public final class TableCommands extends WritingCommands {
 
     /** A table that was restored may have erased keys again. */
     private Report withoutErased(long faults, long removed, State mended) throws IOException {
-        State state = table.ledger().lasting().erased().isEmpty()
+        State state = table.ledger().permanent().erased().isEmpty()
                 ? mended
                 : new RetentionCommands(committer, settings, true).eraseAgain(mended);
         return Report.ofRepair(faults, removed + mended.rows() - state.rows(), state);
@@ -225,18 +225,18 @@ public final class TableCommands extends WritingCommands {
         String action = redo ? "redo" : "undo";
         Ledger ledger = table.ledger();
         check.recorded();
-        Generation spare = ledger.use() == Ledger.SpareUse.SPENT ? null : ledger.spare();
+        Generation spare = ledger.available() == Ledger.Available.NEITHER ? null : ledger.spare();
         if (spare == null) {
             check.requireTable();
         } else {
             check.requireMatch(ledger.current().contents());
         }
-        if (spare == null || (ledger.use() == Ledger.SpareUse.REDO) != redo) {
+        if (spare == null || (ledger.available() == Ledger.Available.REDO) != redo) {
             throw Failure.refused(
                     "there is nothing to " + action + ".",
                     redo
                             ? "redo works only directly after undo. " + MAY_BE_DONE
-                            : ledger.use() == Ledger.SpareUse.SPENT
+                            : ledger.available() == Ledger.Available.NEITHER
                                     ? "erase keeps no earlier generation."
                                     : "undo goes back one step; `zipper rollback` and `zipper revert` go further. "
                                             + MAY_BE_DONE);
@@ -245,7 +245,7 @@ public final class TableCommands extends WritingCommands {
         if (damage != null) {
             throw damage;
         }
-        Journal.Line line = ledger.lasting().journal().swapping(action);
+        Journal.Line line = ledger.permanent().journal().swapping(action);
         committer.commit(ledger.swapped(), null, line);
         return Report.ofGeneration(line, spare, settings.table().grain());
     }

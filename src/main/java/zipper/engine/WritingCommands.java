@@ -16,7 +16,7 @@ import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
 import zipper.ledger.State;
 import zipper.settings.Settings;
-import zipper.settings.Zone;
+import zipper.time.Zone;
 
 /** What the commands that change a table work with. Each starts by recovering from any crash. */
 abstract class WritingCommands {

@@ -13,7 +13,7 @@ public final class Comparison implements Serializable {
     private static final long serialVersionUID = 1;
 
     /** Knows the ways of writing a value. */
-    public interface Spelling extends Serializable {
+    public interface Values extends Serializable {
         /** The one spelling of a stored value of that type; the text itself if it does not fit. */
         @Nullable
         String canonical(String type, @Nullable String text);
@@ -27,7 +27,7 @@ public final class Comparison implements Serializable {
      *
      * @param established how many of them it had already; those that this load adds come last
      */
-    public record Columns(List<String> names, int established, Spelling spelling) implements Serializable {
+    public record Columns(List<String> names, int established, Values spelling) implements Serializable {
         public Comparison comparing(Collection<String> ignored, Map<String, String> types) {
             return new Comparison(
                             this,

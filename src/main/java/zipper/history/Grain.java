@@ -14,13 +14,13 @@ public record Grain(long ticks) implements Serializable {
     };
 
     /** No field of it is zero. */
-    public static final long TELLING_TIME = Ticks.of(LocalDateTime.of(1987, 12, 28, 21, 47, 53, 123_456_000));
+    public static final long SAMPLE_TIME = Ticks.of(LocalDateTime.of(1987, 12, 28, 21, 47, 53, 123_456_000));
 
     /** The smallest unit that this way of writing a time shows. */
     public static Grain shownBy(LongFunction<String> writer) {
-        String whole = writer.apply(TELLING_TIME);
+        String whole = writer.apply(SAMPLE_TIME);
         for (long unit : UNITS) {
-            if (writer.apply(new Grain(unit).floor(TELLING_TIME)).equals(whole)) {
+            if (writer.apply(new Grain(unit).floor(SAMPLE_TIME)).equals(whole)) {
                 return new Grain(unit);
             }
         }

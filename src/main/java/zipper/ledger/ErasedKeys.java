@@ -12,8 +12,8 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.history.EraseRule;
 import zipper.history.Row;
-import zipper.rows.Names;
-import zipper.rows.Respelling;
+import zipper.schema.Names;
+import zipper.schema.Respelling;
 import zipper.text.Bytes;
 
 /**

@@ -27,8 +27,8 @@ final class FormatTwo {
                 ledger.serial(),
                 upgrade(ledger.current(), reverted),
                 spare == null ? null : upgrade(spare, reverted),
-                ledger.use(),
-                ledger.lasting());
+                ledger.available(),
+                ledger.permanent());
     }
 
     private static Generation upgrade(Generation generation, Set<Long> nights) {

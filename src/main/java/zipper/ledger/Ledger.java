@@ -20,22 +20,23 @@ public record Ledger(
         long serial,
         Generation current,
         @Nullable Generation spare,
-        SpareUse use,
-        Lasting lasting) {
+        Available available,
+        Permanent permanent) {
     public static final String DELETES_PREFIX = "keys-deleted-";
 
     public static final Ledger NONE =
-            new Ledger(0, 0, Generation.NONE, null, SpareUse.UNDO, new Lasting(0, "", Journal.EMPTY));
+            new Ledger(0, 0, Generation.NONE, null, Available.UNDO, new Permanent(0, "", Journal.EMPTY));
 
-    /** What the spare is there for. */
-    public enum SpareUse {
+    /** Which command the spare is kept for. */
+    public enum Available {
         UNDO,
         REDO,
-        /** It only names the parts that the last change replaced, which are not kept. */
-        SPENT;
+        /** The spare only names the parts that the last change replaced, which are deleted. */
+        NEITHER;
 
+        /** The spare's name in the ledger. */
         String label() {
-            return name().toLowerCase(Locale.ROOT);
+            return this == NEITHER ? "spent" : name().toLowerCase(Locale.ROOT);
         }
     }
 
@@ -45,14 +46,14 @@ public record Ledger(
      * @param sequence the greatest number that {@code sequence-column} ever had
      * @param erased the file of the erased keys; empty if there are none
      */
-    public record Lasting(long sequence, String erased, Journal journal) {}
+    public record Permanent(long sequence, String erased, Journal journal) {}
 
     public @Nullable State state() {
         return current.state();
     }
 
     public Ledger changed(Generation before, Generation after) {
-        return new Ledger(LedgerFormat.VERSION, serial + 1, after, before, SpareUse.UNDO, lasting);
+        return new Ledger(LedgerFormat.VERSION, serial + 1, after, before, Available.UNDO, permanent);
     }
 
     /** The ledger after a change to the erased keys, which leaves nothing to undo. */
@@ -62,8 +63,8 @@ public record Ledger(
                 serial + 1,
                 after,
                 new Generation(before, null),
-                SpareUse.SPENT,
-                new Lasting(lasting.sequence, erased, lasting.journal));
+                Available.NEITHER,
+                new Permanent(permanent.sequence, erased, permanent.journal));
     }
 
     /** The ledger after {@code undo} or {@code redo}. */
@@ -73,12 +74,12 @@ public record Ledger(
                 serial + 1,
                 requireNonNull(spare),
                 current,
-                use == SpareUse.UNDO ? SpareUse.REDO : SpareUse.UNDO,
-                lasting);
+                available == Available.UNDO ? Available.REDO : Available.UNDO,
+                permanent);
     }
 
-    public Ledger with(Lasting other) {
-        return new Ledger(format, serial, current, spare, use, other);
+    public Ledger with(Permanent other) {
+        return new Ledger(format, serial, current, spare, available, other);
     }
 
     /** The spare's parts that the table does not have as well. */
@@ -88,7 +89,7 @@ public record Ledger(
 
     /** The same, unless they are spent. */
     public List<Part> keptParts() {
-        return use == SpareUse.SPENT ? List.of() : replacedParts();
+        return available == Available.NEITHER ? List.of() : replacedParts();
     }
 
     /** The name of the remembered deletes, if the next change writes them anew. */
@@ -99,7 +100,9 @@ public record Ledger(
     /** The files that it needs, besides those of its loads, its rows and its journal. */
     public Set<String> files() {
         Set<String> files = new HashSet<>(List.of(
-                lasting.erased, current.note(State.Note.DELETES), spare == null ? "" : spare.note(State.Note.DELETES)));
+                permanent.erased,
+                current.note(State.Note.DELETES),
+                spare == null ? "" : spare.note(State.Note.DELETES)));
         files.remove("");
         return files;
     }

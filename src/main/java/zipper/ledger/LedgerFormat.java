@@ -45,11 +45,12 @@ public final class LedgerFormat {
         json.add("current", write(ledger.current(), Contents.NO_TABLE, sealed));
         if (ledger.spare() != null) {
             json.add(
-                    ledger.use().label(), write(ledger.spare(), ledger.current().contents(), sealed));
+                    ledger.available().label(),
+                    write(ledger.spare(), ledger.current().contents(), sealed));
         }
-        put(json, "sequence", ledger.lasting().sequence());
-        put(json, "erased", ledger.lasting().erased(), "");
-        write(ledger.lasting().journal(), json, sealed);
+        put(json, "sequence", ledger.permanent().sequence());
+        put(json, "erased", ledger.permanent().erased(), "");
+        write(ledger.permanent().journal(), json, sealed);
         for (Map.Entry<String, byte[]> file : sealed.entrySet()) {
             sealedFiles.accept(file.getKey(), file.getValue());
         }

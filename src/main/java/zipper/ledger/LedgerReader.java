@@ -52,7 +52,7 @@ public final class LedgerReader {
         Ledger ledger = asStored(bytes, name);
         return ledger.format() <= 2
                 ? FormatTwo.upgrade(
-                        ledger, Uncheck.get(() -> lines(ledger.lasting().journal(), lost -> {})))
+                        ledger, Uncheck.get(() -> lines(ledger.permanent().journal(), lost -> {})))
                 : ledger;
     }
 
@@ -72,9 +72,9 @@ public final class LedgerReader {
                         requireChecksum(bytes, json);
                     }
                     Generation current = generation(field(json, "current"), Contents.NO_TABLE);
-                    Ledger.SpareUse use = json.has("redo")
-                            ? Ledger.SpareUse.REDO
-                            : json.has("spent") ? Ledger.SpareUse.SPENT : Ledger.SpareUse.UNDO;
+                    Ledger.Available use = json.has("redo")
+                            ? Ledger.Available.REDO
+                            : json.has("spent") ? Ledger.Available.NEITHER : Ledger.Available.UNDO;
                     JsonElement spare = json.get(use.label());
                     return new Ledger(
                             format,
@@ -82,7 +82,7 @@ public final class LedgerReader {
                             current,
                             spare == null ? null : generation(spare, current.contents()),
                             use,
-                            new Ledger.Lasting(
+                            new Ledger.Permanent(
                                     number(json, "sequence"),
                                     text(json, "erased", ""),
                                     new Journal(lines(json), number(json, "sealed-changes"))));

@@ -9,9 +9,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
-import zipper.settings.Dates;
+import zipper.schema.Names;
+import zipper.schema.Numbers;
+import zipper.schema.Respelling;
+import zipper.schema.SourceType;
+import zipper.schema.Spelling;
+import zipper.schema.ValueType;
 import zipper.settings.Settings;
-import zipper.settings.ValueType;
+import zipper.time.Dates;
+import zipper.time.LooseDates;
 
 /** Decides by the column that {@code delete-when} names whether a row deletes its key. */
 final class DeleteMarker implements Serializable {
@@ -31,7 +37,7 @@ final class DeleteMarker implements Serializable {
         this.column = column;
         this.source = source;
         this.type = settings.input().types().get(column);
-        this.spelling = new Spelling(settings);
+        this.spelling = settings.spelling();
     }
 
     /** Throws if the marker may as well mean that the row is live. */

@@ -103,7 +103,7 @@ public final class DuplicateResolver {
     }
 
     /** Notes the key if the settings give it no sure winner. {@code places} is null where rows have no lines. */
-    public void check(Layout layout, @Nullable Places places, Unresolved into) {
+    public void check(Layout layout, @Nullable FileLines places, Unresolved into) {
         InputRow unsure = doubtful;
         InputRow other = rival;
         if (unsure != null && differ) {
@@ -118,7 +118,7 @@ public final class DuplicateResolver {
         }
     }
 
-    private static String key(Layout layout, @Nullable Places places, InputRow row) {
+    private static String key(Layout layout, @Nullable FileLines places, InputRow row) {
         return (places == null ? "" : places.of(row.place()) + ": ") + "key "
                 + layout.describe(layout.keyOf(row.values()));
     }

@@ -12,10 +12,11 @@ import zipper.history.EventRule;
 import zipper.history.InputRow;
 import zipper.history.Ticks;
 import zipper.history.Version;
-import zipper.settings.Dates;
-import zipper.settings.Moment;
+import zipper.schema.Names;
 import zipper.settings.Settings;
 import zipper.settings.TableSettings;
+import zipper.time.Dates;
+import zipper.time.Moment;
 
 /** The column that {@code starts-at} names: how an input's value is stored there, and how it is read again. */
 public final class EventTimes implements EventRule.Reading {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Row;
+import zipper.schema.Respelling;
 import zipper.text.Bytes;
 import zipper.text.EightBytes;
 

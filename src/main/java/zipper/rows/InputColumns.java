@@ -19,11 +19,15 @@ import zipper.diagnostics.Wording;
 import zipper.history.InputRow;
 import zipper.history.Row;
 import zipper.history.Ticks;
-import zipper.settings.Dates;
-import zipper.settings.Moment;
+import zipper.schema.Names;
+import zipper.schema.Numbers;
+import zipper.schema.SourceType;
+import zipper.schema.Spelling;
+import zipper.schema.ValueType;
 import zipper.settings.Settings;
-import zipper.settings.ValueType;
-import zipper.settings.Zone;
+import zipper.time.Dates;
+import zipper.time.Moment;
+import zipper.time.Zone;
 
 /** Where an input's fields go in the table, and how their values are cleaned on the way. */
 public final class InputColumns implements Serializable {
@@ -56,7 +60,7 @@ public final class InputColumns implements Serializable {
             IntFunction<SourceType> sourceTypes,
             boolean areStored) {
         this.areStored = areStored;
-        this.spelling = new Spelling(settings);
+        this.spelling = settings.spelling();
         this.types = header.stream().map(settings.input().types()::get).toArray(ValueType[]::new);
         this.given = IntStream.range(0, types.length).mapToObj(sourceTypes).toArray(SourceType[]::new);
         Names names = new Names(header);

@@ -13,6 +13,8 @@ import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Mode;
+import zipper.schema.Names;
+import zipper.schema.SourceType;
 import zipper.settings.Format;
 import zipper.settings.Query;
 import zipper.settings.RuleSettings;
@@ -296,11 +298,11 @@ public final class InputRules {
         Names input = new Names(header);
         Names either = new Names(
                 Stream.concat(header.stream(), known.stream()).distinct().toList());
-        settings.input().dateColumns().forEach(name -> either.require(Setting.DATE_COLUMNS, name, "the input"));
-        settings.input().types().keySet().forEach(name -> either.require(Setting.TYPES, name, "the input"));
-        settings.input().renames().values().forEach(name -> either.require(Setting.RENAME, name, "the table"));
+        settings.input().dateColumns().forEach(name -> Setting.DATE_COLUMNS.requireIn(either, name, "the input"));
+        settings.input().types().keySet().forEach(name -> Setting.TYPES.requireIn(either, name, "the input"));
+        settings.input().renames().values().forEach(name -> Setting.RENAME.requireIn(either, name, "the table"));
         Stream.ofNullable(settings.table().startsAt())
-                .forEach(name -> input.require(Setting.STARTS_AT, name, "the input"));
+                .forEach(name -> Setting.STARTS_AT.requireIn(input, name, "the input"));
         if (purpose == Purpose.SOURCE) {
             rules.exclude().stream()
                     .filter(name -> !confirmedExclusions.contains(name))
@@ -313,17 +315,17 @@ public final class InputRules {
         }
         for (String name : rules.exclude()) {
             if (!confirmedExclusions.contains(name)) {
-                input.require(Setting.EXCLUDE, name, "the input");
+                Setting.EXCLUDE.requireIn(input, name, "the input");
                 confirmedExclusions.add(name);
             }
         }
-        rules.latestBy().forEach(name -> input.require(Setting.LATEST_BY, name, "the input"));
+        rules.latestBy().forEach(name -> Setting.LATEST_BY.requireIn(input, name, "the input"));
         String marker = rules.deleteColumn();
         // A snapshot of a table that a change feed also fills has no column for deletes.
         if (marker != null
                 && (mode != Mode.SNAPSHOT
                         || unknown(header, known).stream().anyMatch(name -> Wording.isTypo(marker, name)))) {
-            input.require(Setting.DELETE_WHEN, marker, "the input");
+            Setting.DELETE_WHEN.requireIn(input, marker, "the input");
         }
     }
 

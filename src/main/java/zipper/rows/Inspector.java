@@ -15,7 +15,7 @@ import zipper.history.Period;
 import zipper.history.Row;
 import zipper.history.Version;
 import zipper.settings.TableSettings;
-import zipper.settings.TimeFormat;
+import zipper.time.TimeFormat;
 
 /** Finds a table's faults and words them: first in each row alone, then among the rows of each key. */
 public record Inspector(Layout layout) implements Serializable {
@@ -68,7 +68,7 @@ public record Inspector(Layout layout) implements Serializable {
 
     /** Counts one key's readable versions, and adds the faults among them. {@code places} is null where rows have no lines. */
     public void check(
-            Supplier<Row> key, List<Version> versions, @Nullable Places places, Census census, List<Fault> faults) {
+            Supplier<Row> key, List<Version> versions, @Nullable FileLines places, Census census, List<Fault> faults) {
         Audit audit = Audit.of(versions);
         census.count(versions.size(), audit.mended());
         for (Audit.Finding finding : audit.findings()) {
@@ -89,8 +89,8 @@ public record Inspector(Layout layout) implements Serializable {
         }
     }
 
-    public Fault at(Fault fault, Places places, long place) {
-        return fault.at(layout.table().partitionColumn() == null ? "" : places.file(place), Places.line(place));
+    public Fault at(Fault fault, FileLines places, long place) {
+        return fault.at(layout.table().partitionColumn() == null ? "" : places.file(place), FileLines.line(place));
     }
 
     private String describe(Period period) {

@@ -7,9 +7,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Row;
-import zipper.settings.Moment;
+import zipper.schema.Names;
+import zipper.schema.Respelling;
+import zipper.schema.Spelling;
+import zipper.schema.ValueType;
 import zipper.settings.Settings;
-import zipper.settings.ValueType;
+import zipper.time.Moment;
 
 /** Spells a key that someone wrote as a load would store it. A part that does not fit stays as it is. */
 public final class KeySpelling implements Serializable {
@@ -23,7 +26,7 @@ public final class KeySpelling implements Serializable {
     public KeySpelling(Settings settings) {
         List<String> key = settings.table().key();
         this.settings = settings;
-        this.spelling = new Spelling(settings);
+        this.spelling = settings.spelling();
         this.types = key.stream().map(settings.input().types()::get).toArray(ValueType[]::new);
         this.areDates = new boolean[key.size()];
         Names dates = new Names(settings.input().dateColumns());

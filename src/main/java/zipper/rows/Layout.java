@@ -24,11 +24,12 @@ import zipper.history.Period;
 import zipper.history.Row;
 import zipper.history.Ticks;
 import zipper.history.Version;
+import zipper.schema.Names;
 import zipper.settings.Format;
 import zipper.settings.Setting;
 import zipper.settings.TableSettings;
-import zipper.settings.TimeFormat;
 import zipper.text.Dialect;
+import zipper.time.TimeFormat;
 
 /** A table's columns, and how its rows write a version: end bounds, open ends and status. */
 public final class Layout implements Serializable {
@@ -61,14 +62,15 @@ public final class Layout implements Serializable {
         this.table = table;
         this.columns = new ArrayList<>(columns);
         this.key = table.key().stream()
-                .mapToInt(name -> names.require(Setting.KEY, name, table.name()))
+                .mapToInt(name -> Setting.KEY.requireIn(names, name, table.name()))
                 .toArray();
-        this.start = names.require(Setting.START_COLUMN, table.startColumn(), table.name());
-        this.end = names.require(Setting.END_COLUMN, table.endColumn(), table.name());
+        this.start = Setting.START_COLUMN.requireIn(names, table.startColumn(), table.name());
+        this.end = Setting.END_COLUMN.requireIn(names, table.endColumn(), table.name());
         String statusColumn = table.statusColumn();
-        this.status =
-                statusColumn == null ? Names.ABSENT : names.require(Setting.STATUS_COLUMN, statusColumn, table.name());
-        table.generated().bySetting().forEach((setting, name) -> names.require(setting, name, table.name()));
+        this.status = statusColumn == null
+                ? Names.ABSENT
+                : Setting.STATUS_COLUMN.requireIn(names, statusColumn, table.name());
+        table.generated().bySetting().forEach((setting, name) -> setting.requireIn(names, name, table.name()));
         this.id = names.positionOf(table.generated().id());
         this.sequence = names.positionOf(table.generated().sequence());
         this.loadedAt = names.positionOf(table.generated().loadedAt());
@@ -85,7 +87,7 @@ public final class Layout implements Serializable {
                     "Name another, or leave that one out with exclude. A partition's files never hold its column.");
         }
         if (table.startsAt() != null) {
-            names.require(Setting.STARTS_AT, table.startsAt(), table.name());
+            Setting.STARTS_AT.requireIn(names, table.startsAt(), table.name());
         }
         if (business.length > MOST_COLUMNS) {
             throw tooManyColumns().at(table.name());

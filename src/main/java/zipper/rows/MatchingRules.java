@@ -9,14 +9,16 @@ import java.util.stream.Stream;
 import zipper.diagnostics.Failure;
 import zipper.history.Matching;
 import zipper.history.Unchanged;
+import zipper.schema.Names;
+import zipper.schema.Spelling;
+import zipper.schema.ValueType;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
-import zipper.settings.ValueType;
 
 /** How the settings, as they are now, match an input's rows with the stored ones. Columns are named as the table spells them. */
 public record MatchingRules(Settings settings) {
     /** Either fractions or thousands. */
-    private static final List<String> TELLING = List.of("1.001", "1.500");
+    private static final List<String> FRACTIONS_OR_THOUSANDS = List.of("1.001", "1.500");
 
     /** Throws if they name a column that cannot be left out of the comparison. */
     public Matching ofLoad(Layout layout, Unchanged unchanged) {
@@ -54,10 +56,10 @@ public record MatchingRules(Settings settings) {
 
     /** Throws if a type has changed since an earlier load so that its 1.500 would be taken for 1500. */
     public void requireSameReading(Matching earlier) {
-        Spelling spelling = new Spelling(settings);
+        Spelling spelling = settings.spelling();
         types(List.copyOf(earlier.types().keySet())).forEach((column, type) -> {
             String before = requireNonNull(earlier.types().get(column));
-            if (TELLING.stream()
+            if (FRACTIONS_OR_THOUSANDS.stream()
                     .anyMatch(stored -> stored.equals(spelling.canonical(before, stored))
                             && !stored.equals(spelling.canonical(type, stored)))) {
                 throw Failure.usage(
@@ -95,6 +97,7 @@ public record MatchingRules(Settings settings) {
         Names columns = new Names(layout.businessColumns());
         given.stream()
                 .filter(name -> !unstored.has(name))
-                .forEach(name -> columns.require(setting, name, settings.table().name()));
+                .forEach(name ->
+                        setting.requireIn(columns, name, settings.table().name()));
     }
 }

@@ -13,6 +13,8 @@ import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Guard;
 import zipper.history.Row;
+import zipper.schema.Names;
+import zipper.schema.Respelling;
 import zipper.settings.Settings;
 import zipper.text.SkippedLines;
 

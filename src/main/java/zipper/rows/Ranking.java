@@ -11,9 +11,12 @@ import zipper.history.InputRow;
 import zipper.history.LoadRule;
 import zipper.history.Remarks;
 import zipper.history.Row;
-import zipper.settings.Dates;
-import zipper.settings.Moment;
+import zipper.schema.Names;
+import zipper.schema.Spelling;
 import zipper.settings.Settings;
+import zipper.time.Dates;
+import zipper.time.LooseDates;
+import zipper.time.Moment;
 
 /** The order that {@code latest-by} puts on a key's rows. */
 public final class Ranking implements LoadRule.Staleness {

@@ -16,9 +16,14 @@ import zipper.diagnostics.Wording;
 import zipper.history.Respellings;
 import zipper.history.Row;
 import zipper.history.Tally;
-import zipper.settings.Dates;
-import zipper.settings.Moment;
+import zipper.schema.Names;
+import zipper.schema.Numbers;
+import zipper.schema.Respelling;
+import zipper.schema.Spelling;
 import zipper.settings.Settings;
+import zipper.time.Dates;
+import zipper.time.LooseDates;
+import zipper.time.Moment;
 
 /** Words the setting that makes zipper read two spellings as one. */
 public record SpellingAdvice(Settings settings) {
@@ -123,7 +128,7 @@ public record SpellingAdvice(Settings settings) {
 
     /** For a new key that is a stored one in another spelling. */
     String forKeys(Row stored, Row given) {
-        Spelling spelling = new Spelling(settings);
+        Spelling spelling = settings.spelling();
         Map<String, String> types = new LinkedHashMap<>();
         boolean trims = true;
         for (int i = 0; i < given.size(); i++) {

@@ -5,6 +5,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import zipper.schema.Numbers;
 
 /** The order of two {@code latest-by} values that are no times: numbers, positions in a log, versions and words. */
 final class TextOrder {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
@@ -15,6 +16,10 @@ import zipper.history.Grain;
 import zipper.history.Mode;
 import zipper.history.Period;
 import zipper.history.Ticks;
+import zipper.schema.Names;
+import zipper.schema.ValueType;
+import zipper.time.DatePattern;
+import zipper.time.Dates;
 
 /**
  * Where a load comes from, and how its values are cleaned.
@@ -64,19 +69,19 @@ public record InputSettings(
             throw given.invalid(Setting.INPUT_DECIMAL, "Use a point or a comma.");
         }
         return new InputSettings(
-                DatePattern.from(given, Setting.INPUT, table),
+                given.pattern(Setting.INPUT, table),
                 Database.from(given),
                 Query.from(given, table),
                 InputFormat.from(given),
                 given.has(Setting.MODE) ? given.choice(Setting.MODE, List.of(Mode.INCREMENT, Mode.SNAPSHOT)) : null,
                 TextSettings.from(given, table),
-                ValueType.from(given),
+                types(given),
                 given.has(Setting.INPUT_DECIMAL)
                         ? Character.valueOf(given.text(Setting.INPUT_DECIMAL).charAt(0))
                         : null,
                 given.isOn(Setting.TRIM),
                 given.list(Setting.DATE_COLUMNS),
-                Dates.from(given),
+                dates(given),
                 renames,
                 fileOfEachDay(given, Setting.READY_FILE, table),
                 expected == null ? null : Long.valueOf(expected),
@@ -85,8 +90,33 @@ public record InputSettings(
                 SqlText.from(given, Setting.INPUT_WHERE, table));
     }
 
+    /** By column. */
+    static Map<String, ValueType> types(RawSettings given) {
+        Map<String, ValueType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String text : given.list(Setting.TYPES)) {
+            Map.Entry<String, String> pair = given.pair(Setting.TYPES, text, "price=decimal(10,2)");
+            ValueType type = ValueType.named(pair.getValue());
+            if (type == null || type.kind() == ValueType.Kind.NUMBER || types.put(pair.getKey(), type) != null) {
+                throw given.invalid(
+                        Setting.TYPES,
+                        "Give each column one of bigint, decimal(P,S) with P up to 38, double, date, timestamp, boolean, uuid and json.");
+            }
+            if (type.kind() == ValueType.Kind.JSON && new Names(given.list(Setting.KEY)).has(pair.getKey())) {
+                throw given.invalid(Setting.TYPES, "A key needs one spelling, and JSON has many. Take it out.");
+            }
+        }
+        return types;
+    }
+
+    private static Dates dates(RawSettings given) {
+        return given.parse(
+                Setting.INPUT_DATE_FORMAT,
+                Dates::of,
+                "Use a pattern such as M/d/yyyy h:mm a or dd.MM.yyyy HH:mm; the case of the letters matters.");
+    }
+
     private static @Nullable DatePattern fileOfEachDay(RawSettings given, Setting setting, TableSettings table) {
-        DatePattern path = given.optional(setting) == null ? null : DatePattern.from(given, setting, table);
+        DatePattern path = given.optional(setting) == null ? null : given.pattern(setting, table);
         if (path != null && !path.showsWholeDate()) {
             throw given.invalid(setting, "Put {date} in it, so that each load has its own.");
         }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import zipper.time.DatePattern;
 
 /** The one {@code SELECT} that {@code input-query} holds. */
 public record Query(SqlText sql) implements Serializable {

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -15,7 +17,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
+import zipper.time.DatePattern;
 
 /** Settings as the user wrote them, each with its origin, so that an error can point there. */
 public final class RawSettings {
@@ -172,6 +176,33 @@ public final class RawSettings {
         return code.group(1) != null
                 ? Integer.parseInt(code.group(1), 8)
                 : Integer.parseInt(code.group().substring(2), 16);
+    }
+
+    /** The parser throws for a text that it does not take. */
+    <T> T parse(Setting setting, Function<String, T> parser, String remedy) {
+        try {
+            return parser.apply(text(setting));
+        } catch (IllegalArgumentException | DateTimeException unfit) {
+            Log.detail(String.valueOf(unfit.getMessage()));
+            throw invalid(setting, remedy);
+        }
+    }
+
+    DatePattern pattern(Setting setting, TableSettings table) {
+        return pattern(setting, text(setting), table);
+    }
+
+    DatePattern pattern(Setting setting, String text, TableSettings table) {
+        DatePattern pattern = parse(
+                setting,
+                whole -> DatePattern.checked(text, folder(setting).toString()),
+                "Write the date as {date}, {date:yyyyMMdd} or {date:yyyyMMddHH}; the case of the letters matters.");
+        if (table.grain().isDay() && !pattern.grain().isDay()) {
+            throw invalid(
+                    setting,
+                    "It has a time of day, and date-format has none. Write the date as {date:yyyyMMdd}; the case of the letters matters.");
+        }
+        return pattern;
     }
 
     /** Splits {@code left=right}. */

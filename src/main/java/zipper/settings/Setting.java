@@ -1,6 +1,9 @@
 package zipper.settings;
 
 import java.util.Locale;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Wording;
+import zipper.schema.Names;
 
 /** Every setting. The file's keys, the flags, the help and {@code init}'s comments all come from here. */
 public enum Setting {
@@ -153,6 +156,16 @@ public enum Setting {
     /** The name in the file, and of the flag. */
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The position of a column that this setting names. {@code owner} is what should have it. */
+    public int requireIn(Names columns, String name, String owner) {
+        if (!columns.has(name)) {
+            throw Failure.usage(
+                    label() + " names the column " + Wording.quoted(name) + ", which " + owner + " does not have.",
+                    columns.suggest(name));
+        }
+        return columns.positionOf(name);
     }
 
     public Group group() {

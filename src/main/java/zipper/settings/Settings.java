@@ -13,6 +13,7 @@ import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Mode;
 import zipper.history.Unchanged;
+import zipper.schema.Spelling;
 
 /** Everything that the user set, checked. {@code spark} is null on the local engine. */
 public record Settings(
@@ -59,7 +60,7 @@ public record Settings(
             refuseBesideEvents(given, table.startsAt().strip(), rules);
         }
         for (String column : table.reservedColumns()) {
-            if (ValueType.from(given).containsKey(column)) {
+            if (InputSettings.types(given).containsKey(column)) {
                 throw given.invalid(Setting.TYPES, "zipper fills " + column + " itself. Take it out.");
             }
         }
@@ -169,6 +170,10 @@ public record Settings(
     /** Whether the table holds NULL and empty as one value, as a CSV file does. */
     public boolean emptyIsNull() {
         return spark == null && table.format() == Format.CSV && !table.hasOwnNull();
+    }
+
+    public Spelling spelling() {
+        return new Spelling(input.dates(), table.zone(), input.decimalMark());
     }
 
     /** How people write NULL in a key. */

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Secrets;
+import zipper.time.DatePattern;
 
 /**
  * SQL from a setting, with its variables. One that stands outside quotes is SQL itself, and is filled in at once. One
@@ -40,7 +41,7 @@ public record SqlText(DatePattern pattern, Map<String, String> texts, boolean ha
                         });
         texts.forEach((variable, value) ->
                 Stream.of(value, value.replace("'", "''")).forEach(secret -> Secrets.keep(secret, variable)));
-        return new SqlText(DatePattern.from(given, setting, sql, table), texts, backslashes);
+        return new SqlText(given.pattern(setting, sql, table), texts, backslashes);
     }
 
     private static Pattern quotesAndComments(boolean hasBackslashEscapes) {

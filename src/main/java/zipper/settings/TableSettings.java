@@ -2,7 +2,6 @@ package zipper.settings;
 
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +15,10 @@ import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.history.Grain;
 import zipper.history.Ticks;
+import zipper.time.Dates;
+import zipper.time.Moment;
+import zipper.time.TimeFormat;
+import zipper.time.Zone;
 
 /**
  * Where the table is and what its rows mean.
@@ -85,8 +88,14 @@ public record TableSettings(
                     Setting.TABLE_COLUMNS,
                     "A hive table needs it, with every column in file order; a csv table has its header instead.");
         }
-        TimeFormat dateFormat = dateFormat(given);
-        Zone zone = Zone.from(given);
+        TimeFormat dateFormat = given.parse(
+                Setting.DATE_FORMAT,
+                TimeFormat::checked,
+                "Use a pattern such as yyyy-MM-dd, yyyyMMdd or yyyy-MM-dd HH:mm:ss, with no zone and at most microseconds. The case of the letters matters: hours are H.");
+        Zone zone = given.parse(
+                Setting.TIME_ZONE,
+                text -> Zone.of(text.strip(), given.variable("TZ")),
+                "Use a name such as Asia/Shanghai or UTC, or an offset such as +08:00.");
         TableSettings table = new TableSettings(
                 Settings.isSpark(given)
                         ? name
@@ -147,23 +156,6 @@ public record TableSettings(
         return quotesEmpty || (format == Format.CSV && !nullMarker.isEmpty());
     }
 
-    private static TimeFormat dateFormat(RawSettings given) {
-        String remedy =
-                "Use a pattern such as yyyy-MM-dd, yyyyMMdd or yyyy-MM-dd HH:mm:ss, with no zone and at most microseconds. The case of the letters matters: hours are H.";
-        try {
-            TimeFormat format = new TimeFormat(given.text(Setting.DATE_FORMAT));
-            if (!format.holds(format.grain().floor(Grain.TELLING_TIME))
-                    || (format.grain().isDay()
-                            ? format.pattern().contains("D")
-                            : TimeFormat.misleads(format.pattern()))) {
-                throw given.invalid(Setting.DATE_FORMAT, remedy);
-            }
-            return format;
-        } catch (IllegalArgumentException | DateTimeException noPattern) {
-            throw given.invalid(Setting.DATE_FORMAT, remedy);
-        }
-    }
-
     private static String openEnd(RawSettings given, TimeFormat format, Zone zone) {
         String last = format.format(format.grain().lastOfDay(LAST_DAY));
         String openEnd = given.has(Setting.OPEN_END) ? given.text(Setting.OPEN_END) : last;
@@ -216,7 +208,7 @@ public record TableSettings(
                     given.has(Setting.STATUS_OPEN) ? Setting.STATUS_OPEN : Setting.STATUS_CLOSED,
                     "status-open and status-closed must differ.");
         }
-        String written = dateFormat.format(Grain.TELLING_TIME)
+        String written = dateFormat.format(Grain.SAMPLE_TIME)
                 + openEnd
                 + (statusColumn == null ? "" : statusOpen + statusClosed)
                 + (generated.loadedAt() == null ? "" : "- :");

@@ -30,7 +30,7 @@ import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import zipper.settings.TimeFormat;
+import zipper.time.TimeFormat;
 
 /**
  * A column's type, between the catalog and the rules, which compare text. Stored values are never rebuilt from text.

@@ -34,9 +34,9 @@ import zipper.rows.DuplicateResolver;
 import zipper.rows.FoldedHash;
 import zipper.rows.InputColumns;
 import zipper.rows.Layout;
-import zipper.rows.Names;
 import zipper.rows.NewKeys;
 import zipper.rows.Ranking;
+import zipper.schema.Names;
 import zipper.settings.Settings;
 import zipper.spark.catalog.TextSyntax;
 

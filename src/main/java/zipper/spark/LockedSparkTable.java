@@ -48,11 +48,11 @@ import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
 import zipper.rows.Partitions;
 import zipper.settings.Settings;
-import zipper.settings.Zone;
 import zipper.spark.catalog.CatalogStore;
 import zipper.spark.catalog.CatalogTable;
 import zipper.spark.catalog.Generations;
 import zipper.spark.catalog.TextSyntax;
+import zipper.time.Zone;
 
 /** A catalog table under its lock: applies a rule, and stages the result in a new location. */
 final class LockedSparkTable extends SparkTable implements LockedTable {
@@ -71,7 +71,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
         this.keys = new StoredKeys(table.spark(), store, columns);
         this.dryRun = dryRun;
         this.syntax = TextSyntax.of(table);
-        if (!ledger().lasting().erased().isEmpty()) {
+        if (!ledger().permanent().erased().isEmpty()) {
             useZoneOfKeys();
         }
         columns.requireWritable(table.spark(), syntax);

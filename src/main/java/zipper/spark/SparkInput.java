@@ -35,12 +35,12 @@ import zipper.history.Mode;
 import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
-import zipper.rows.Names;
-import zipper.rows.SourceType;
 import zipper.rows.Witness;
+import zipper.schema.Names;
+import zipper.schema.SourceType;
+import zipper.schema.ValueType;
 import zipper.settings.RuleSettings;
 import zipper.settings.Settings;
-import zipper.settings.ValueType;
 import zipper.spark.catalog.CatalogTable;
 import zipper.spark.catalog.Suitability;
 

@@ -40,13 +40,13 @@ import zipper.ledger.Part;
 import zipper.ledger.State;
 import zipper.rows.Inspector;
 import zipper.rows.Layout;
-import zipper.rows.Names;
 import zipper.rows.Partitions;
+import zipper.schema.Names;
 import zipper.settings.Settings;
-import zipper.settings.Zone;
 import zipper.spark.catalog.CatalogStore;
 import zipper.spark.catalog.CatalogTable;
 import zipper.spark.catalog.Suitability;
+import zipper.time.Zone;
 
 /** A catalog table at one location, with its ledger, for questions. */
 class SparkTable implements Table {

@@ -39,11 +39,11 @@ import zipper.history.Ticks;
 import zipper.history.Version;
 import zipper.rows.FoldedHash;
 import zipper.rows.Layout;
-import zipper.rows.Names;
 import zipper.rows.Partitions;
+import zipper.schema.Names;
 import zipper.settings.TableSettings;
-import zipper.settings.TimeFormat;
 import zipper.spark.catalog.TextSyntax;
+import zipper.time.TimeFormat;
 
 /**
  * The table's columns as Spark expressions. Data sets here name them {@code c0}, {@code c1} and so on, so that no name
@@ -90,7 +90,7 @@ final class TableColumns implements Serializable {
                     "Store it as ORC or Parquet.");
         }
         int[] columns = bookkeepingColumns();
-        long sample = Grain.DAY.floor(Grain.TELLING_TIME) + Grain.DAY.ticks() / 2;
+        long sample = Grain.DAY.floor(Grain.SAMPLE_TIME) + Grain.DAY.ticks() / 2;
         for (long until : new long[] {layout.table().grain().floor(sample), FOREVER}) {
             @Nullable
             String[] texts = bookkeeping(

@@ -37,7 +37,7 @@ public final class Entries {
 
     /** Of the entry that was begun. */
     public Row key(int parts) {
-        return new Row(bytes.unpack(start + KEY, parts));
+        return bytes.unpack(start + KEY, parts);
     }
 
     public void endKey() {

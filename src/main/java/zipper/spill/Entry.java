@@ -2,6 +2,7 @@ package zipper.spill;
 
 import zipper.history.Row;
 import zipper.text.Bytes;
+import zipper.text.Cursor;
 
 /** One thread's view of one entry of {@link KeyGroups} at a time. */
 public final class Entry {
@@ -49,11 +50,15 @@ public final class Entry {
         return Entries.keyEnd(bytes.longAt(0));
     }
 
+    public Cursor readPayload() {
+        return new Cursor(bytes, payload());
+    }
+
     public boolean hasKey(Bytes key, int from, int to) {
         return payload() - Entries.KEY == to - from && bytes.hasAt(Entries.KEY, key, from, to);
     }
 
     public Row key(int parts) {
-        return new Row(bytes.unpack(Entries.KEY, parts));
+        return bytes.unpack(Entries.KEY, parts);
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import zipper.history.Row;
 
 /**
  * A growing byte array, which also holds values <em>packed</em>: each as its UTF-8 and one byte that UTF-8 never
@@ -93,16 +94,20 @@ public final class Bytes {
         array[at + length] = END_OF_VALUE;
     }
 
-    /** Reads {@code count} packed values. */
-    public @Nullable String[] unpack(int from, int count) {
-        @Nullable String[] values = new String[count];
-        int start = from;
-        for (int i = 0; i < count; i++) {
-            int end = array[start] == NULL ? start : EightBytes.indexOf(array, start, size, -1L);
-            values[i] = array[end] == NULL ? null : new String(array, start, end - start, UTF_8);
-            start = end + 1;
+    public void pack(Row values) {
+        for (int i = 0; i < values.size(); i++) {
+            pack(values.get(i));
         }
-        return values;
+    }
+
+    /** The index of the last byte of the packed value that starts there. */
+    int endOfPacked(int start) {
+        return isNullAt(start) ? start : EightBytes.indexOf(array, start, size, -1L);
+    }
+
+    /** Reads {@code count} packed values. */
+    public Row unpack(int from, int count) {
+        return new Cursor(this, from).nextRow(count);
     }
 
     /** Whether the packed value that starts there is NULL. */

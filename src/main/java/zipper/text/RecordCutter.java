@@ -20,11 +20,11 @@ public final class RecordCutter {
      *
      * @param skipped null for a table. An input also loses a byte-order mark that starts a record.
      */
-    public record Source(
+    public record Options(
             String name, int longestRecord, @Nullable SkippedLines skipped) {}
 
     private final InputStream in;
-    private final Source source;
+    private final Options source;
     private final @Nullable GeneralScanner general;
     private final @Nullable SkippedLines skipped;
     private final boolean isInput;
@@ -39,7 +39,7 @@ public final class RecordCutter {
     private long records;
     private int lines;
 
-    public RecordCutter(InputStream in, Dialect dialect, Source source, long firstLine, int chunkSize) {
+    public RecordCutter(InputStream in, Dialect dialect, Options source, long firstLine, int chunkSize) {
         this.in = in;
         this.source = source;
         this.general = dialect.isPlain() ? null : new GeneralScanner(dialect, "");

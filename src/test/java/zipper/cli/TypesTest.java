@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import zipper.Folder;
-import zipper.rows.Numbers;
+import zipper.schema.Numbers;
 
 /** Typed values, and NULL in a CSV table. */
 class TypesTest extends FolderCase {

@@ -16,13 +16,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import zipper.Folder;
 import zipper.diagnostics.Progress;
+import zipper.files.FileEngine;
 import zipper.history.RollbackRule;
 import zipper.history.Ticks;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
 import zipper.ledger.State;
-import zipper.local.LocalEngine;
+import zipper.machine.Host;
 import zipper.settings.RawSettings;
 import zipper.settings.Settings;
 import zipper.settings.SettingsFile;
@@ -52,7 +53,7 @@ class CommitProofTest {
         Settings settings = Settings.from(given);
         Access access = new Access(Duration.ZERO, false, false, 0);
         LockedTable table =
-                new LocalEngine(settings, new Host(InputStream.nullInputStream(), Progress.NONE)).lock(access);
+                new FileEngine(settings, new Host(InputStream.nullInputStream(), Progress.NONE)).lock(access);
 
         try (Committer committer = new Committer(table, settings, access)) {
             Staged right = table.stage(new RollbackRule(Ticks.parse(day(1))));

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import zipper.Model;
 
 class LoadRuleTest {
-    private static final Comparison.Spelling AS_WRITTEN = new Comparison.Spelling() {
+    private static final Comparison.Values AS_WRITTEN = new Comparison.Values() {
         @Override
         public String canonical(String type, String text) {
             return text;

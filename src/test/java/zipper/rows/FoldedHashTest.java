@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import zipper.history.Row;
+import zipper.schema.Respelling;
 import zipper.text.Bytes;
 
 class FoldedHashTest {

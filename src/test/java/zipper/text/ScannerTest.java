@@ -130,7 +130,7 @@ class ScannerTest {
     private static List<List<String>> scan(String text, Dialect dialect, int chunkSize) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
         RecordCutter cutter = new RecordCutter(
-                new ByteArrayInputStream(bytes), dialect, new RecordCutter.Source("test", 1000, null), 1, chunkSize);
+                new ByteArrayInputStream(bytes), dialect, new RecordCutter.Options("test", 1000, null), 1, chunkSize);
         Fields fields = new Fields(dialect, 100, "NULL", false);
         List<List<String>> records = new ArrayList<>();
         Chunk chunk = new Chunk();
@@ -148,7 +148,7 @@ class ScannerTest {
                 records.add(values);
                 Bytes packed = new Bytes();
                 fields.pack(IntStream.range(0, values.size()).toArray(), packed);
-                assertThat(packed.unpack(0, values.size())).containsExactlyElementsOf(values);
+                assertThat(packed.unpack(0, values.size()).toArray()).containsExactlyElementsOf(values);
                 fields.splitLast(chunk, record, values.size() - 1, values.size());
                 assertThat(fields.text(values.size() - 1)).isEqualTo(values.get(values.size() - 1));
                 fields.splitFirst(chunk, record, 1);

@@ -10,7 +10,7 @@ import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
 import zipper.diagnostics.Failure;
 import zipper.engine.Report;
-import zipper.local.LocalEngine;
+import zipper.files.FileEngine;
 import zipper.settings.RawSettings;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
@@ -64,7 +64,7 @@ final class InitCommand extends LoadingCommand {
                 ? Path.of(source)
                 : invocation.environment().folder().resolve(source);
         invocation.startWith(first -> first.areKnownToSource(from));
-        LocalEngine engine = invocation.localEngine(invocation.settings());
+        FileEngine engine = invocation.localEngine(invocation.settings());
         invocation.report(
                 engine.create(invocation.access(true), flags.get(Flags.FORCE), from, openedOn, writeSettings));
     }

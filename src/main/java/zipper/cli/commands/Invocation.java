@@ -27,7 +27,6 @@ import zipper.diagnostics.Wording;
 import zipper.engine.Access;
 import zipper.engine.Answer;
 import zipper.engine.Committer;
-import zipper.engine.Drafts;
 import zipper.engine.Engine;
 import zipper.engine.LedgerCheck;
 import zipper.engine.LoadCommands;
@@ -37,15 +36,16 @@ import zipper.engine.Report;
 import zipper.engine.RetentionCommands;
 import zipper.engine.Table;
 import zipper.engine.TableCommands;
-import zipper.local.EmptyValues;
-import zipper.local.LocalEngine;
-import zipper.local.store.WholeFile;
+import zipper.files.EmptyValues;
+import zipper.files.FileEngine;
+import zipper.machine.Drafts;
+import zipper.machine.WholeFile;
+import zipper.schema.ValueType;
 import zipper.settings.RawSettings;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.settings.SettingsFile;
 import zipper.settings.TableSettings;
-import zipper.settings.ValueType;
 import zipper.spark.SparkEngine;
 
 /** What a command works with: its flags, the settings, the engine, and where its output goes. */
@@ -164,9 +164,9 @@ public final class Invocation {
         return settings().table();
     }
 
-    LocalEngine localEngine(Settings chosen) throws IOException {
+    FileEngine localEngine(Settings chosen) throws IOException {
         boolean watched = environment.isTerminal("stderr") && !flags.get(Flags.QUIET);
-        return new LocalEngine(
+        return new FileEngine(
                 chosen, environment.hosts().apply(watched ? new ProgressBars(environment.err()) : Progress.NONE));
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.history.Row;
-import zipper.rows.Names;
+import zipper.schema.Names;
 import zipper.settings.Settings;
 import zipper.text.Dialect;
 

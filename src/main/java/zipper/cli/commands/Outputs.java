@@ -11,9 +11,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import zipper.cli.options.Flags;
-import zipper.cli.terminal.CsvOutput;
 import zipper.cli.terminal.Environment;
-import zipper.cli.terminal.JsonOutput;
 import zipper.cli.terminal.Stdout;
 import zipper.cli.terminal.TerminalTable;
 import zipper.diagnostics.Doubts;
@@ -22,14 +20,16 @@ import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.engine.Answer;
-import zipper.engine.Drafts;
 import zipper.history.Row;
-import zipper.local.sql.ParquetOutput;
-import zipper.local.store.WholeFile;
+import zipper.machine.Drafts;
+import zipper.machine.WholeFile;
+import zipper.output.CsvOutput;
+import zipper.output.JsonOutput;
+import zipper.output.ParquetOutput;
 import zipper.rows.Layout;
-import zipper.rows.Names;
+import zipper.schema.Names;
+import zipper.schema.ValueType;
 import zipper.settings.Settings;
-import zipper.settings.ValueType;
 
 /** Where an answer goes, and in what form: by {@code --output}, {@code --excel}, {@code --limit} and the terminal. */
 record Outputs(Flags flags, Environment environment) {

@@ -6,10 +6,10 @@ import zipper.diagnostics.Wording;
 import zipper.history.Grain;
 import zipper.history.Period;
 import zipper.history.Ticks;
-import zipper.settings.Dates;
-import zipper.settings.Moment;
 import zipper.settings.TableSettings;
-import zipper.settings.TimeFormat;
+import zipper.time.Dates;
+import zipper.time.Moment;
+import zipper.time.TimeFormat;
 
 /** A date or time on the command line, which only the table's grain and zone make a tick. {@code text} is null if it is absent. */
 public record When(String flag, @Nullable String text) {

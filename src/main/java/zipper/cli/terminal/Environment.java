@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
 import zipper.diagnostics.Progress;
-import zipper.engine.Host;
+import zipper.machine.Host;
 
 /**
  * The process that a run lives in. Tests pass their own.

@@ -16,8 +16,7 @@ import zipper.history.Row;
 import zipper.history.Unchanged;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
-import zipper.rows.Names;
-import zipper.rows.Spelling;
+import zipper.schema.Names;
 import zipper.settings.Settings;
 
 /** One key's versions, each with a bar for its period and a star on the tracked cells that differ from the one before. */
@@ -32,7 +31,7 @@ public final class TimelineChart {
         Matching matching = new MatchingRules(settings).of(layout, Unchanged.SKIP);
         List<String> names = layout.businessColumns();
         this.layout = layout;
-        this.comparison = matching.tracked(new Comparison.Columns(names, names.size(), new Spelling(settings)));
+        this.comparison = matching.tracked(new Comparison.Columns(names, names.size(), settings.spelling()));
         // An event's time differs in every version, and opens none by itself.
         this.untracked = new Names(Stream.concat(
                         matching.ignored().stream(),

@@ -16,8 +16,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
-import zipper.engine.Host;
 import zipper.ledger.Part;
+import zipper.machine.Host;
 import zipper.rows.Partitions;
 
 /**

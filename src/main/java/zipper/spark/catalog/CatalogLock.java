@@ -16,7 +16,7 @@ import org.apache.hadoop.ipc.RemoteException;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.engine.Access;
-import zipper.engine.LockFile;
+import zipper.machine.LockFile;
 import zipper.settings.Settings;
 
 /** The lock on a catalog table: one that the file system itself releases when its holder dies. */

@@ -31,14 +31,14 @@ import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.engine.Access;
-import zipper.engine.Host;
-import zipper.engine.LockFile;
 import zipper.engine.Store;
 import zipper.ledger.Contents;
 import zipper.ledger.Ledger;
 import zipper.ledger.LedgerFormat;
 import zipper.ledger.Part;
 import zipper.ledger.State;
+import zipper.machine.Host;
+import zipper.machine.LockFile;
 import zipper.settings.Settings;
 
 /**
@@ -362,7 +362,7 @@ public final class CatalogStore extends Store {
         if (!carried.isEmpty() && live.format() == LedgerFormat.VERSION) {
             folder.delete(carried.lastEntry().getValue().getParent());
         }
-        if (live.use() == Ledger.SpareUse.SPENT) {
+        if (live.available() == Ledger.Available.NEITHER) {
             generations.delete(live.replacedParts(), live, placed.values());
         }
         for (Path older :

@@ -13,7 +13,7 @@ import org.apache.hadoop.fs.permission.AclEntryScope;
 import org.apache.hadoop.fs.permission.AclUtil;
 import org.apache.hadoop.fs.permission.FsPermission;
 import zipper.diagnostics.Log;
-import zipper.engine.AccessLists;
+import zipper.machine.AccessLists;
 import zipper.rows.Partitions;
 
 /** Passes on who may use a table's folders and files: mode, group and access control list. */

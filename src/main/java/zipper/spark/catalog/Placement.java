@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
-import zipper.engine.Host;
+import zipper.machine.Host;
 
 /** Where the catalog says that a table's parts lie. A table without partitions has one, whose name is empty. */
 interface Placement {

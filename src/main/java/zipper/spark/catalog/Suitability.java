@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
-import zipper.rows.Names;
 import zipper.rows.Partitions;
+import zipper.schema.Names;
 
 /** Refuses the tables and inputs that Spark would misread, or that zipper cannot commit to. */
 public record Suitability(CatalogTable table) {

@@ -1,0 +1,66 @@
+package zipper.files;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.commons.io.function.IOSupplier;
+import zipper.diagnostics.Failure;
+import zipper.files.store.DiskStore;
+import zipper.history.Period;
+import zipper.input.Feeds;
+import zipper.input.feed.InputDates;
+import zipper.input.feed.InputFiles;
+import zipper.machine.Host;
+import zipper.settings.InputFormat;
+import zipper.settings.InputSettings;
+import zipper.settings.Settings;
+import zipper.settings.TextSettings;
+
+/**
+ * Decides for a CSV table whose {@code table-null} is not set whether it keeps NULL and empty apart. A table that exists
+ * does as its ledger says, and a new one does if its first input knows both.
+ */
+public record EmptyValues(Settings settings, Host host) {
+    /** Only a look ahead. What is wrong with a table or an input is reported when the command reads it. */
+    private static boolean peek(IOSupplier<Boolean> question) {
+        try {
+            return question.get();
+        } catch (Failure | IOException reportedLater) {
+            return false;
+        }
+    }
+
+    public boolean areKeptByTable() {
+        return areKeptBy(Path.of(settings.table().name()));
+    }
+
+    private boolean areKeptBy(Path table) {
+        return peek(() ->
+                TextSettings.quotesEmpty(DiskStore.at(table, null, "", host).peekMeaning()));
+    }
+
+    /** For the first input of the period. */
+    public boolean areKnownToInput(Period period) {
+        InputSettings input = settings.input();
+        return peek(() -> {
+            if (input.database() != null) {
+                return true;
+            }
+            Long first = period.until() == period.from() + 1
+                    ? Long.valueOf(period.from())
+                    : InputDates.of(input).ceilingKey(period.from());
+            return first != null && knowBoth(InputFiles.ofDay(input, first));
+        });
+    }
+
+    /** For what {@code init} imports. A table that has a ledger is text, whatever the settings say of the nightly input. */
+    public boolean areKnownToSource(Path source) {
+        return peek(() -> DiskStore.at(source, null, "", host).peekMeaning().isEmpty()
+                ? knowBoth(InputFiles.at(source))
+                : areKeptBy(source));
+    }
+
+    private boolean knowBoth(InputFiles files) throws IOException {
+        InputFormat format = Feeds.formatOf(files, settings.input());
+        return format == InputFormat.JSON || format == InputFormat.PARQUET;
+    }
+}

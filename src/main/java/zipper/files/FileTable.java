@@ -1,0 +1,198 @@
+package zipper.files;
+
+import static zipper.history.Period.DAWN;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+import zipper.engine.Answer;
+import zipper.engine.Store;
+import zipper.engine.Table;
+import zipper.files.parts.TableText;
+import zipper.files.store.DiskStore;
+import zipper.files.store.PartFile;
+import zipper.history.Census;
+import zipper.history.Fault;
+import zipper.history.Period;
+import zipper.history.Row;
+import zipper.history.Timeline;
+import zipper.ledger.Contents;
+import zipper.ledger.State;
+import zipper.machine.Host;
+import zipper.rows.Inspector;
+import zipper.rows.Layout;
+import zipper.settings.TableSettings;
+import zipper.spill.Entries;
+import zipper.text.Bytes;
+
+/** A table's files with their ledger, and the passes that answer questions. */
+class FileTable implements Table {
+    final DiskStore store;
+    /** In {@code sequence-column}: the greatest that was recorded, found or given. */
+    final AtomicLong greatestNumber;
+
+    private final IOSupplier<TableText> opener;
+    private @Nullable TableText text;
+
+    FileTable(DiskStore store, IOSupplier<TableText> opener, AtomicLong greatestNumber) throws IOException {
+        this.greatestNumber = greatestNumber;
+        this.store = store;
+        this.opener = opener;
+        this.text = opener.get();
+        greatestNumber.accumulateAndGet(store.ledger().permanent().sequence(), Math::max);
+    }
+
+    /** Reads the store's ledger, too. */
+    static IOSupplier<TableText> opener(DiskStore store, TableSettings settings, Host host) {
+        return () -> {
+            List<PartFile> files = store.open();
+            State state = store.ledger().state();
+            return new TableText(files, state == null ? List.of() : state.columns(), settings, host);
+        };
+    }
+
+    TableText text() throws IOException {
+        text = text == null ? opener.get() : text;
+        return text;
+    }
+
+    /** With no {@code next}, the files are opened anew when they are needed. */
+    void moveTo(@Nullable TableText next) {
+        if (text != null && next != null) {
+            text.closeAllBut(next);
+        } else {
+            IOUtils.closeQuietly(text);
+        }
+        text = next;
+    }
+
+    /** Only a ledger vouches that each row lies in its partition. */
+    private BitSet filesFrom(long time) throws IOException {
+        return text().endingFrom(ledger().state() == null ? DAWN : time);
+    }
+
+    @Override
+    public Store store() {
+        return store;
+    }
+
+    @Override
+    public long size() throws IOException {
+        return text().size();
+    }
+
+    @Override
+    public boolean plainlyDiffersFrom(Contents recorded) throws IOException {
+        List<PartFile> files = text().files();
+        return size() != recorded.size()
+                || files.size() != recorded.parts().size()
+                || IntStream.range(0, files.size())
+                        .anyMatch(i -> !files.get(i).mayBe(recorded.parts().get(i)));
+    }
+
+    @Override
+    public Contents contents() throws IOException {
+        return text().contents();
+    }
+
+    @Override
+    public Layout layout() throws IOException {
+        return text().layout();
+    }
+
+    @Override
+    public Census check(Consumer<Fault> faults) throws IOException {
+        return TableCheck.run(text(), store.scratch(), greatestNumber, faults);
+    }
+
+    @Override
+    public void select(Period period, int[] columns, Answer answer) throws IOException {
+        Layout layout = layout();
+        text().scan(
+                        filesFrom(period.from() == DAWN ? DAWN : period.from() + 1),
+                        layout,
+                        () -> new Selection(layout, period, columns, answer));
+    }
+
+    @Override
+    public Set<Row> known(Set<Row> keys) throws IOException {
+        Set<Row> known = new HashSet<>();
+        select(Period.ALWAYS, layout().key(), (Answer.Rows) key -> {
+            if (keys.contains(key)) {
+                known.add(key);
+            }
+        });
+        return known;
+    }
+
+    @Override
+    public List<Row> rowsOf(Row key) throws IOException {
+        Layout layout = layout();
+        Bytes wanted = new Bytes();
+        Stream.of(key.toArray()).forEach(wanted::pack);
+        List<Row> all = new ArrayList<>();
+        text().scan(row -> {
+            Bytes packed = new Bytes();
+            List<Row> found = new ArrayList<>();
+            for (int record = 0; record < row.chunk().count(); record++) {
+                row.moveToKey(record);
+                packed.clear();
+                row.packKey(packed);
+                if (packed.hasAt(0, wanted, 0, wanted.size())) {
+                    row.moveTo(record);
+                    found.add(row.values(layout.all()));
+                }
+            }
+            if (!found.isEmpty()) {
+                row.checkEncoding();
+            }
+            return () -> {
+                if (all.addAll(found) && all.size() > Inspector.MOST_ROWS_PER_KEY) {
+                    throw new Inspector(layout).tooManyRows(key);
+                }
+            };
+        });
+        return all;
+    }
+
+    @Override
+    public void compare(long first, long second, BiConsumer<@Nullable Row, @Nullable Row> pairs) throws IOException {
+        try (VersionGroups groups = new VersionGroups(store.scratch(), layout(), true)) {
+            text().scan(filesFrom(Math.min(first, second) + 1), layout(), () -> row -> {
+                row.checkEncoding();
+                Entries entries = new Entries();
+                for (int record = 0; record < row.chunk().count(); record++) {
+                    row.moveTo(record);
+                    if (row.period().holds(first) != row.period().holds(second)) {
+                        groups.pack(row, record, entries);
+                    }
+                }
+                return () -> groups.entries().add(entries);
+            });
+            groups.entries().index();
+            groups.entries().visit(keys -> {
+                List<Timeline> timelines = new ArrayList<>();
+                keys.forEach(
+                        entry -> timelines.add(Timeline.of(groups.read(entry).versions())));
+                return () -> timelines.forEach(
+                        timeline -> pairs.accept(timeline.valuesAt(first), timeline.valuesAt(second)));
+            });
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(text, store);
+    }
+}

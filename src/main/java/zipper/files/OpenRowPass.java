@@ -1,0 +1,122 @@
+package zipper.files;
+
+import static zipper.history.Period.FOREVER;
+
+import java.util.List;
+import org.apache.commons.io.function.IORunnable;
+import zipper.files.parts.ChunkCopy;
+import zipper.files.parts.Rewrite;
+import zipper.files.parts.TableRow;
+import zipper.history.Listings;
+import zipper.history.Rule;
+import zipper.input.InputPacker;
+import zipper.spill.Entry;
+import zipper.spill.KeyGroups;
+import zipper.text.Bytes;
+
+/**
+ * Tuned: the nightly merge, in one pass. Only open versions can change, so each is looked up in the input and compared
+ * as bytes, and only a row that differs is decoded for the rule.
+ */
+final class OpenRowPass implements Rewrite.Editor {
+    private final Change change;
+    private final KeyGroups listed;
+    private final boolean everyKey;
+    private final boolean skipsEqualRows;
+    private final Entry entry;
+
+    // The chunk's open rows that may be listed: their keys and values, packed one after another.
+    private final Bytes packed = new Bytes();
+    private int[] records = new int[0];
+    private int[] bounds = new int[1];
+    private long[] hashes = new long[0];
+    private long[] addresses = new long[0];
+    private int count;
+
+    OpenRowPass(Rule.ForEachKey rule, Change change) {
+        this.change = change;
+        this.listed = change.input.rows();
+        this.everyKey = rule.reachesUnlistedKeys();
+        this.skipsEqualRows = rule.skipsEqualRows();
+        this.entry = listed.newEntry();
+    }
+
+    @Override
+    public IORunnable edit(TableRow row, ChunkCopy copy) {
+        int end = row.chunk().count();
+        if (records.length < end) {
+            records = new int[2 * end];
+            bounds = new int[2 * records.length + 1];
+            hashes = new long[records.length];
+            addresses = new long[records.length];
+        }
+        packed.clear();
+        count = 0;
+        for (int record = next(row, 0, end); record < end; record = next(row, record + 1, end)) {
+            packIfOpen(row, record);
+        }
+        listed.prefetch(hashes, count);
+        Change.Batch batch = change.new Batch();
+        int differing = 0;
+        for (int i = 0; i < count; i++) {
+            records[differing] = records[i];
+            differing += differs(i, differing, batch) ? 1 : 0;
+        }
+        apply(differing, row, copy, batch);
+        return batch::deliver;
+    }
+
+    /** The first record from here on that the load may speak for, or {@code end}. */
+    private int next(TableRow row, int from, int end) {
+        for (int record = from; record < end && !everyKey; record++) {
+            row.moveToKey(record);
+            if (change.newcomers.mayBeListed(row.foldedKeyHash())) {
+                return record;
+            }
+        }
+        return everyKey ? from : end;
+    }
+
+    private void packIfOpen(TableRow row, int record) {
+        row.moveToDates(record);
+        if (row.until() == FOREVER) {
+            row.moveTo(record);
+            row.packKey(packed);
+            hashes[count] = packed.hash(bounds[2 * count], packed.size());
+            bounds[2 * count + 1] = packed.size();
+            row.packValues(packed);
+            bounds[2 * count + 2] = packed.size();
+            records[count++] = record;
+        }
+    }
+
+    /** Whether the rule must see the row. If so, its entry in the input is noted at that position. */
+    private boolean differs(int i, int position, Change.Batch batch) {
+        int values = bounds[2 * i + 1];
+        if (!listed.find(packed, bounds[2 * i], values, entry)) {
+            addresses[position] = KeyGroups.NONE;
+            batch.noteUnlisted(packed, bounds[2 * i], values);
+            return everyKey;
+        }
+        addresses[position] = entry.address();
+        batch.settle(entry);
+        if (skipsEqualRows && InputPacker.hasValues(entry, packed, values, bounds[2 * i + 2])) {
+            batch.tally.countEqualRow();
+            return false;
+        }
+        return true;
+    }
+
+    private void apply(int differing, TableRow row, ChunkCopy copy, Change.Batch batch) {
+        Change.StoredRows stored = (place, until) -> copy.setEnd(row, until);
+        for (int i = 0; i < differing; i++) {
+            Listings listings = Listings.NONE;
+            if (addresses[i] != KeyGroups.NONE) {
+                entry.moveTo(addresses[i]);
+                listings = listings.with(change.input.row(entry));
+            }
+            row.moveTo(records[i]);
+            batch.apply(List.of(row.version(true)), listings, stored);
+        }
+    }
+}

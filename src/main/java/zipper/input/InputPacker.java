@@ -1,0 +1,240 @@
+package zipper.input;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
+import zipper.diagnostics.Doubts;
+import zipper.diagnostics.Failure;
+import zipper.history.InputRow;
+import zipper.history.Row;
+import zipper.input.feed.Feed;
+import zipper.rows.FileLines;
+import zipper.rows.InputColumns;
+import zipper.rows.Witness;
+import zipper.spill.Entries;
+import zipper.spill.Entry;
+import zipper.spill.KeyGroups;
+import zipper.text.Bytes;
+import zipper.text.Cursor;
+import zipper.time.Zone;
+
+/**
+ * Turns any feed's records into entries, and hands those that are no row of the table to the rejects. An entry's
+ * payload is a byte of flags, its values, and its rank.
+ */
+public final class InputPacker implements Feed.Sink, Witness {
+    private static final int DELETES = 1;
+
+    /** For an event in the hour that the clock shows twice. */
+    private static final int FIRST_SHOWING = 2;
+
+    private static final int SECOND_SHOWING = 4;
+
+    private final String file;
+    private final InputColumns mapping;
+    private final long firstPlace;
+    private final @Nullable Function<InputRow, @Nullable Failure> objections;
+    private final @Nullable Predicate<Row> leftOut;
+    private final KeyGroups into;
+    private final Rejects.Batch rejects;
+    private final int[] keySources;
+    private final boolean respellsKey;
+    private final int[] sources;
+    private final int[] rankSources;
+    private final Entries entries = new Entries();
+    private final Findings findings;
+
+    // Of the batch at hand.
+    private final Doubts doubts = new Doubts();
+    private final Map<Row, Findings.Unended> unended = new HashMap<>();
+    private final Set<Long> fileEnds = new HashSet<>();
+    private boolean converted;
+    private boolean respelledKeys;
+    private boolean hasRepeatedHour;
+    private long lastRow;
+
+    // Of the record at hand.
+    private long line;
+    private int flags;
+
+    InputPacker(
+            InputColumns mapping,
+            String file,
+            long firstPlace,
+            @Nullable Function<InputRow, @Nullable Failure> objections,
+            @Nullable Predicate<Row> leftOut,
+            KeyGroups into,
+            Rejects.Batch rejects,
+            Findings findings) {
+        this.findings = findings;
+        this.file = file;
+        this.mapping = mapping;
+        this.firstPlace = firstPlace;
+        this.objections = objections;
+        this.into = into;
+        this.leftOut = leftOut;
+        this.rejects = rejects;
+        this.keySources = mapping.keySources();
+        this.respellsKey = IntStream.of(keySources).anyMatch(mapping::respells);
+        this.sources = mapping.sources();
+        this.rankSources = mapping.rankSources();
+    }
+
+    @Override
+    public void take(Feed.Item item) {
+        if (item.flaw() != null) {
+            rejects.take(item);
+            return;
+        }
+        line = item.line();
+        entries.begin(firstPlace + line);
+        try {
+            pack(item, keySources);
+            if (entries.isKeyBlank()) {
+                entries.abandon();
+                rejects.addKeyless(item);
+                return;
+            }
+            if (leftOut != null && isLeftOut(leftOut, item)) {
+                entries.abandon();
+                return;
+            }
+            entries.endKey();
+            flags = mapping.marksDeletes() && mapping.deletes(item::value) ? DELETES : 0;
+            int flagsAt = entries.bytes().extend(1);
+            pack(item, sources);
+            pack(item, rankSources);
+            entries.bytes().array()[flagsAt] = (byte) flags;
+            Failure objection = objections == null ? null : objections.apply(mapping.read(item::value, Witness.NONE));
+            if (objection != null) {
+                throw objection;
+            }
+            if (item.unendedColumn() >= 0 && (flags & DELETES) == 0) {
+                noteUnended(item, item.unendedColumn());
+            }
+            entries.end();
+            lastRow = firstPlace + line;
+            if (item.endsFile()) {
+                fileEnds.add(lastRow);
+            }
+        } catch (Failure badValue) {
+            if (!badValue.isOfOneRow()) {
+                throw badValue.at(place());
+            }
+            entries.abandon();
+            rejects.addUnfit(item, badValue);
+        }
+    }
+
+    private void noteUnended(Feed.Item item, int source) {
+        int column = ArrayUtils.indexOf(sources, source);
+        if (column >= 0) {
+            String text = item.value(source);
+            unended.put(
+                    entries.key(keySources.length),
+                    new Findings.Unended(
+                            place(),
+                            column,
+                            Objects.toString(text, "").stripLeading(),
+                            mapping.clean(source, text, Witness.NONE)));
+        }
+    }
+
+    private String place() {
+        return file + ":" + line;
+    }
+
+    @Override
+    public void doubt(Doubt doubt) {
+        doubts.add(doubt.at(place()));
+    }
+
+    @Override
+    public void converted() {
+        converted = true;
+    }
+
+    @Override
+    public void startsInRepeatedHour(boolean second) {
+        flags |= second ? SECOND_SHOWING : FIRST_SHOWING;
+        hasRepeatedHour = true;
+    }
+
+    /** A key may have been erased before a type gave it another spelling. */
+    private boolean isLeftOut(Predicate<Row> erased, Feed.Item item) {
+        Row key = entries.key(keySources.length);
+        Row written = !respellsKey
+                ? key
+                : new Row(IntStream.of(keySources).mapToObj(item::value).toArray(String[]::new));
+        return erased.test(key) || (!written.equals(key) && erased.test(written));
+    }
+
+    private void pack(Feed.Item item, int[] wanted) {
+        for (int source : wanted) {
+            if (mapping.respells(source)) {
+                String given = item.value(source);
+                String value =
+                        wanted == rankSources ? mapping.rank(source, given, this) : mapping.clean(source, given, this);
+                if (Objects.equals(value, given)) {
+                    item.pack(source, entries.bytes());
+                } else {
+                    entries.bytes().pack(value);
+                    respelledKeys |= wanted == keySources;
+                }
+            } else {
+                item.pack(source, entries.bytes());
+            }
+        }
+    }
+
+    @Override
+    public void deliver() throws IOException {
+        if (entries.count() > 0) {
+            findings.lastRows.put(FileLines.number(lastRow), lastRow);
+        }
+        into.add(entries);
+        rejects.deliver();
+        findings.doubts.addAll(doubts);
+        doubts.clear();
+        findings.unended.putAll(unended);
+        findings.fileEnds.addAll(fileEnds);
+        findings.use(converted ? Zone.Use.CONVERSION : Zone.Use.NONE);
+        findings.respelledKeys |= respelledKeys;
+        findings.hasRepeatedHour |= hasRepeatedHour;
+    }
+
+    static InputRow unpack(Entry entry, int columns, int ranks) {
+        Cursor fields = new Cursor(entry.bytes(), entry.payload() + 1);
+        return new InputRow(
+                fields.nextRow(columns), deletes(entry), fields.nextRow(ranks), entry.number(), entry.address());
+    }
+
+    /** Whether the entry lists its key with just these packed values. */
+    public static boolean hasValues(Entry entry, Bytes values, int from, int to) {
+        return !deletes(entry) && entry.bytes().hasAt(entry.payload() + 1, values, from, to);
+    }
+
+    private static boolean deletes(Entry entry) {
+        return (flags(entry) & DELETES) != 0;
+    }
+
+    /** Whether the entry's event lies in the second showing of an hour that the clock repeats; null if it lies in neither, or had no offset. */
+    static @Nullable Boolean isInSecondShowing(Entry entry) {
+        return (flags(entry) & (FIRST_SHOWING | SECOND_SHOWING)) == 0
+                ? null
+                : Boolean.valueOf((flags(entry) & SECOND_SHOWING) != 0);
+    }
+
+    private static int flags(Entry entry) {
+        return entry.bytes().array()[entry.payload()];
+    }
+}

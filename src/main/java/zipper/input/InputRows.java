@@ -1,0 +1,309 @@
+package zipper.input;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
+import zipper.history.Event;
+import zipper.history.InputRow;
+import zipper.history.Row;
+import zipper.history.Version;
+import zipper.input.feed.Feed;
+import zipper.ledger.ErasedKeys;
+import zipper.rows.DuplicateResolver;
+import zipper.rows.FileLines;
+import zipper.rows.InputColumns;
+import zipper.rows.InputRules;
+import zipper.rows.Layout;
+import zipper.rows.Ranking;
+import zipper.schema.Names;
+import zipper.settings.Limit;
+import zipper.settings.Settings;
+import zipper.spill.Entry;
+import zipper.spill.KeyGroups;
+import zipper.spill.Scratch;
+
+/** An input's rows by key, in the table's terms. */
+public final class InputRows implements Closeable {
+    private final Settings settings;
+    private final KeyGroups rows;
+    private final Rejects rejects;
+
+    private final FileLines places = new FileLines();
+    private final Findings findings;
+    private final Map<String, String> sourceTypes = new LinkedHashMap<>();
+    private final AtomicLong erased = new AtomicLong();
+    private ErasedKeys erasedKeys = ErasedKeys.NONE;
+    private @Nullable Layout layout;
+    private @Nullable InputEvents events;
+
+    /** For each value of a row, its position among the table's columns. */
+    private int[] positions = {};
+
+    /** No rows yet. {@code layout} is null where the input is to shape a new table. */
+    public InputRows(Settings settings, @Nullable Layout layout, Limit maxRejects, Doubts doubts, Scratch scratch) {
+        this.findings = new Findings(doubts);
+        this.rejects = new Rejects(settings, maxRejects, scratch);
+
+        this.settings = settings;
+        this.layout = layout;
+        this.rows = new KeyGroups(scratch);
+    }
+
+    /** Reads rows of business columns. Unless they are events, it keeps one for each key. */
+    public void readByKey(Feeds feeds, InputRules rules, boolean areEvents) throws IOException {
+        if (layout != null) {
+            rules.checkUnstored(layout);
+        }
+        read(feeds.open(rules, layout == null ? List.of() : layout.businessColumns(), rejects), rules, header -> {
+            layout = layout == null ? rules.newLayout(header) : rules.widen(layout, header);
+            return layout.business();
+        });
+        rows.index();
+        if (areEvents) {
+            events = new InputEvents(settings, layout(), this::row, places);
+        }
+        if (rows.hasRepeatedKeys()) {
+            resolveDuplicates();
+        }
+    }
+
+    /** Reads every row of a zipper table, with all its columns but the generated ones that it lacks. */
+    public void readWhole(Feeds feeds, InputRules rules) throws IOException {
+        read(feeds.open(rules, settings.table().columns(), rejects), rules, header -> {
+            layout = layout == null ? rules.importedLayout(header) : layout;
+            Names present = new Names(rules.renamed(header));
+            Names generated = new Names(settings.table().generated().names());
+            return IntStream.of(layout.all())
+                    .filter(column -> present.has(layout().columns().get(column))
+                            || !generated.has(layout().columns().get(column)))
+                    .toArray();
+        });
+        // A folder without rows has no part to show its columns.
+        layout = layout == null && !rules.storedColumns().isEmpty()
+                ? rules.importedLayout(rules.storedColumns())
+                : layout;
+        rows.seal();
+    }
+
+    /** {@code filled} settles the layout by the first part's header, and says which of its columns the input fills. */
+    private void read(Feed feed, InputRules rules, Function<List<String>, int[]> filled) throws IOException {
+        feed.read(part -> {
+            try {
+                positions = positions.length == 0 ? filled.apply(part.columns()) : positions;
+                List<String> targets = layout().names(positions);
+                InputColumns mapping = rules.bind(part.columns(), targets, part.types());
+                mapping.sourceTypes(targets).forEach(sourceTypes::putIfAbsent);
+                findings.use(part.zoneUse());
+                long start = places.add(part.name());
+                // Without rejects, only the rows that are stored need to fit the table.
+                boolean checksEach = rejects.areAllowed() && !settings.emptyIsNull();
+                return () -> new InputPacker(
+                        mapping,
+                        part.name(),
+                        start,
+                        checksEach ? this::objectionTo : null,
+                        erasedKeys.isEmpty() ? null : this::isErased,
+                        rows,
+                        rejects.newBatch(part.name()),
+                        findings);
+            } catch (Failure failure) {
+                throw failure.at(part.place());
+            }
+        });
+        rejects.refuseExcess(rows.size() + erased());
+    }
+
+    public Layout layout() {
+        if (layout == null) {
+            throw Failure.refused(
+                    "the input is empty, without even a header, so it cannot start a table.", "Check the extract.");
+        }
+        return layout;
+    }
+
+    public Findings findings() {
+        return findings;
+    }
+
+    /** Those that a typed source gives, by the table's column. */
+    public Map<String, String> sourceTypes() {
+        return sourceTypes;
+    }
+
+    public ErasedKeys erasedKeys() {
+        return erasedKeys;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Before it reads. */
+    public void leaveOut(ErasedKeys keys) {
+        erasedKeys = keys;
+        rejects.withhold(keys);
+    }
+
+    /** How many rows were left out for their keys. */
+    public long erased() {
+        return erased.get();
+    }
+
+    private boolean isErased(Row key) {
+        return erasedKeys.has(key) && erased.incrementAndGet() > 0;
+    }
+
+    /** Whether the input has the column at this position of the table. */
+    public boolean fills(int column) {
+        return Arrays.binarySearch(positions, column) >= 0;
+    }
+
+    /** With NULL in the columns that the input does not fill. */
+    public @Nullable String[] asWholeRow(InputRow row) {
+        @Nullable String[] fields = new String[layout().columns().size()];
+        for (int i = 0; i < positions.length; i++) {
+            fields[positions[i]] = row.values().get(i);
+        }
+        return fields;
+    }
+
+    public Rejects rejects() {
+        return rejects;
+    }
+
+    public KeyGroups rows() {
+        return rows;
+    }
+
+    /** The entry's row, which the table's format must be able to hold. */
+    public InputRow row(Entry entry) {
+        InputRow row = decode(entry);
+        Failure objection = objectionTo(row);
+        if (objection != null) {
+            throw objection.at(place(row.place()));
+        }
+        return row;
+    }
+
+    private @Nullable Failure objectionTo(InputRow row) {
+        for (int i = 0; i < positions.length && !row.deletes(); i++) {
+            String objection = layout().objectionTo(positions[i], row.values().get(i));
+            if (objection != null) {
+                return Failure.refused(
+                        objection + ".",
+                        "Correct the value" + (settings.table().hasOwnNull() ? "" : ", or keep the table as csv")
+                                + ". If it stands for NULL, set input-null.");
+            }
+        }
+        return null;
+    }
+
+    private InputRow decode(Entry entry) {
+        return InputPacker.unpack(
+                entry, positions.length, settings.rules().latestBy().size());
+    }
+
+    /** Hands over a column's values, one at a time, but for those of deletes. */
+    public void survey(String column, Consumer<String> values) throws IOException {
+        int position = layout().businessColumns().indexOf(column);
+        rows.visit(entries -> {
+            List<String> found = new ArrayList<>();
+            for (Entry entry : entries) {
+                do {
+                    InputRow row = decode(entry);
+                    Stream.ofNullable(row.deletes() ? null : row.values().get(position))
+                            .forEach(found::add);
+                } while (entry.moveToPrevious());
+            }
+            return () -> found.forEach(values);
+        });
+    }
+
+    /** Those of the key whose last entry this is. */
+    public List<Event> events(Entry last) {
+        return requireNonNull(events).read(last, null);
+    }
+
+    /** Reports if the hour that the clock repeats may put the events of the key whose last entry this is out of order. */
+    public void checkOrder(long last, List<Version> stored, List<Event> deletes) {
+        if (!findings.hasRepeatedHour) {
+            return;
+        }
+        Entry entry = rows.newEntry();
+        entry.moveTo(last);
+        Event misplaced = requireNonNull(events).misplaced(entry, stored, deletes);
+        if (misplaced != null) {
+            findings.doubts.add(
+                    Guard.REPEATED_HOUR,
+                    describe(misplaced) + " lies in the hour that the clocks of "
+                            + settings.table().zone().id()
+                            + " show twice. So does another event of its key, and the stored times cannot say which came later.",
+                    "Move the later event's time to the end of that hour, for instance with input-query. A table with time-zone = \"UTC\" has no such hour.");
+        }
+    }
+
+    public String describe(Event event) {
+        Entry entry = rows.newEntry();
+        entry.moveTo(event.place());
+        return places.of(entry.number()) + ": key " + layout().describe(entry.key(layout().key().length)) + " at "
+                + event.time();
+    }
+
+    public Failure tooManyEvents(Entry key) {
+        return InputEvents.tooMany(layout(), key);
+    }
+
+    /** File and line. */
+    public String place(long place) {
+        return places.of(place);
+    }
+
+    /** Cuts each repeated key down to its winning row. Of events it only checks that the winners are sure. */
+    private void resolveDuplicates() throws IOException {
+        DuplicateResolver.Unresolved all = new DuplicateResolver.Unresolved();
+        Ranking ranking = new Ranking(settings, layout());
+        rows.visit(entries -> {
+            DuplicateResolver.Unresolved unresolved = new DuplicateResolver.Unresolved();
+            List<Long> winners = new ArrayList<>();
+            for (Entry entry : entries) {
+                if (entry.hasPrevious() && events != null) {
+                    events.read(entry, unresolved);
+                } else if (entry.hasPrevious()) {
+                    DuplicateResolver resolver = new DuplicateResolver(settings.rules(), ranking, decode(entry));
+
+                    while (entry.moveToPrevious()) {
+                        resolver.enter(decode(entry));
+                    }
+                    winners.add(resolver.winner().order());
+                    resolver.check(layout(), places, unresolved);
+                }
+            }
+            return () -> {
+                winners.forEach(rows::keepOnly);
+                all.addAll(unresolved);
+            };
+        });
+        all.refuseAny(settings);
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(rows, rejects);
+    }
+}

@@ -1,0 +1,186 @@
+package zipper.input.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.history.Row;
+import zipper.input.feed.Feed;
+import zipper.input.feed.FileEnds;
+import zipper.input.feed.FolderColumns;
+import zipper.input.feed.InputFiles;
+import zipper.machine.Host;
+import zipper.rows.InputRules;
+import zipper.schema.Names;
+import zipper.schema.SourceType;
+import zipper.schema.ValueType;
+import zipper.settings.Settings;
+import zipper.sql.DuckDb;
+import zipper.sql.DuckOptions;
+import zipper.sql.TextTable;
+import zipper.text.Bytes;
+
+/**
+ * The feeds that go through DuckDB: Parquet files, and a query over any files.
+ *
+ * @param folders makes a folder for working files
+ */
+public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) {
+    /** {@code query} is null if there is none. */
+    public Feed parquet(InputFiles input, FolderColumns folders, @Nullable String query) {
+        return parts -> {
+            try (DuckDb duck = open()) {
+                ParquetFiles files = new ParquetFiles(input, duck, host);
+                String rows = query == null ? null : files.select(folders, Set.of());
+                if (query == null || rows == null) {
+                    folders.addedTo(sinks -> files.deliver(settings, this::isRead, sinks))
+                            .read(parts);
+                    return;
+                }
+                try {
+                    DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
+                    Feed.Section result = planned.part(name -> SourceType.of(null));
+                    Set<String> used = planned.used();
+                    files.deliverBadRows(used, result, parts);
+                    planned.deliver(requireNonNull(files.select(folders, used)), settings, parts.apply(result));
+                } catch (SQLException failure) {
+                    files.requireIntact();
+                    throw failed(failure);
+                }
+            }
+        };
+    }
+
+    /** The query sees a feed's columns as text. {@code badRows} gives the sink for a file's records that have a flaw. */
+    public Feed query(Feed source, String query, InputRules rules, Function<String, Feed.Sink> badRows) {
+        return parts -> {
+            try (DuckDb duck = open();
+                    TextTable table = new TextTable(duck)) {
+                List<Feed.Section> read = new ArrayList<>();
+                FileEnds ends = new FileEnds();
+                source.read(part -> {
+                    read.add(part);
+                    int[] order = order(rules.renamed(read.get(0).columns()), rules.renamed(part.columns()), part);
+                    return () -> new Copy(part.name(), order, table, ends, badRows.apply(part.name()));
+                });
+                // Without a header or an object there are no columns to select, and no rows.
+                if (!read.isEmpty()) {
+                    List<String> columns = rules.renamed(read.get(0).columns());
+                    String rows = table.select(columns, column -> "VARCHAR");
+                    DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
+                    Feed.Section result =
+                            planned.part(name -> ofText(read.get(0), new Names(columns).positionOf(name)));
+                    planned.deliver(rows, settings, ends.marking(columns, result, settings, parts.apply(result)));
+                }
+            } catch (SQLException failure) {
+                throw failed(failure);
+            }
+        };
+    }
+
+    /** For a text that a query yields. Under the name of a nested column it is still JSON, and no other type is sure to last. */
+    private static SourceType ofText(Feed.Section source, int column) {
+        ValueType type =
+                column == Names.ABSENT ? null : source.types().apply(column).type();
+        return new SourceType(
+                source.types().apply(0).form(), type != null && type.kind() == ValueType.Kind.JSON ? type : null);
+    }
+
+    /** Where a part has each of the first one's columns. */
+    private static int[] order(List<String> first, List<String> columns, Feed.Section part) {
+        Names names = new Names(columns);
+        if (columns.isEmpty() || names.repeated() != null || names.has("")) {
+            throw Failure.refused(
+                    part.place() + ": a column has no name, or two have one.",
+                    "With input-query the header is the first line kept. Drop titles with skip-lines, or set input-columns.");
+        }
+        if (columns.size() != first.size() || !first.stream().allMatch(names::has)) {
+            throw Failure.refused(
+                    part.place() + ": its columns are not those of the first part.",
+                    "Give all parts of a load the same columns.");
+        }
+        return first.stream().mapToInt(names::positionOf).toArray();
+    }
+
+    /** Copies one file's rows into the table that the query reads. */
+    private static final class Copy implements Feed.Sink {
+        private final String file;
+        private final int[] order;
+        private final TextTable table;
+        private final FileEnds ends;
+        private final Feed.Sink badRows;
+        private final Bytes lines = new Bytes();
+        private @Nullable Row last;
+        private int unendedColumn;
+
+        Copy(String file, int[] order, TextTable table, FileEnds ends, Feed.Sink badRows) {
+            this.file = file;
+            this.order = order;
+            this.table = table;
+            this.ends = ends;
+            this.badRows = badRows;
+        }
+
+        @Override
+        public void take(Feed.Item item) {
+            if (item.flaw() != null) {
+                badRows.take(item);
+            } else {
+                last = new Row(IntStream.of(order).mapToObj(item::value).toArray(String[]::new));
+                unendedColumn = ArrayUtils.indexOf(order, item.unendedColumn());
+                TextTable.print(last, lines);
+            }
+        }
+
+        @Override
+        public void deliver() throws IOException {
+            if (last != null) {
+                ends.note(file, last, unendedColumn);
+                last = null;
+            }
+            table.add(lines);
+            badRows.deliver();
+        }
+    }
+
+    /** Whether the load looks at this column of the input. One that is excluded may still order or delete rows. */
+    private boolean isRead(String column) {
+        InputRules rules = new InputRules(settings);
+        return rules.renamed(List.of(column)).stream()
+                .anyMatch(name -> !rules.excludes(name)
+                        || new Names(settings.rules().latestBy()).has(name)
+                        || name.equalsIgnoreCase(settings.rules().deleteColumn())
+                        || name.equalsIgnoreCase(settings.table().startsAt()));
+    }
+
+    private DuckDb open() throws IOException {
+        DuckDb duck = new DuckDb(folders);
+        try {
+            duck.run("SET TimeZone = "
+                    + DuckDb.literal(DuckOptions.nameOf(settings.table().zone().roughId())));
+            return duck;
+        } catch (SQLException unknown) {
+            duck.close();
+            throw Failure.usage(
+                    "DuckDB does not know the time-zone "
+                            + settings.table().zone().id() + ".",
+                    "Use a name such as Asia/Shanghai.");
+        }
+    }
+
+    private static Failure failed(SQLException failure) {
+        return Failure.usage(
+                "input-query failed: " + DuckDb.cause(failure),
+                "Correct it. DuckDB runs it, and sees the files as the table input; the columns of text and JSON are text.");
+    }
+}

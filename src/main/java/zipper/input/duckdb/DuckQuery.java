@@ -1,0 +1,94 @@
+package zipper.input.duckdb;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import zipper.input.feed.Feed;
+import zipper.schema.SourceType;
+import zipper.settings.Settings;
+import zipper.sql.DuckDb;
+import zipper.time.Zone;
+
+/** An {@code input-query} over files. It is planned first, so that the feed can tell what it will read. */
+final class DuckQuery {
+    private static final String NAME = "input-query";
+
+    private final DuckDb duck;
+    private final String query;
+
+    private final List<DuckDb.Column> columns;
+
+    /** The places of the result's columns that the load reads. */
+    private final List<Integer> read;
+
+    private final QueryPlan plan;
+
+    /** The input's columns that bear on those. */
+    private final List<DuckDb.Column> used;
+
+    /** {@code rows} selects the input. {@code isRead} says whether the load reads a column of the result. */
+    DuckQuery(DuckDb duck, String rows, String query, Predicate<String> isRead) throws SQLException {
+        this.duck = duck;
+        this.query = query;
+        LongNumbers.define(duck);
+        List<DuckDb.Column> input = duck.describe(rows);
+        duck.fit(input.size());
+        QueryPlan.standIn(duck, input, rows);
+        this.columns = duck.describe(query);
+        this.read = IntStream.range(0, columns.size())
+                .filter(i -> isRead.test(columns.get(i).name()))
+                .boxed()
+                .toList();
+        this.plan = new QueryPlan(duck, select("%s"));
+        this.used = IntStream.range(0, input.size())
+                .filter(plan::uses)
+                .mapToObj(input::get)
+                .toList();
+    }
+
+    /** Of {@code expression} for each column that the load reads. */
+    private String select(String expression) {
+        return "SELECT 0"
+                + read.stream()
+                        .map(i -> ", " + expression.replace("%s", "c" + i))
+                        .collect(Collectors.joining()) + " FROM " + DuckDb.numbered(query, columns.size());
+    }
+
+    /** The input's columns that bear on what the load reads. */
+    Set<String> used() {
+        return used.stream().map(DuckDb.Column::name).collect(Collectors.toSet());
+    }
+
+    /** {@code texts} gives the type for a column of text, by its name. */
+    Feed.Section part(Function<String, SourceType> texts) {
+        return new Feed.Section(
+                NAME,
+                NAME,
+                columns.stream().map(DuckDb.Column::name).toList(),
+                column -> columns.get(column).type().equals("VARCHAR")
+                        ? texts.apply(columns.get(column).name())
+                        : DuckRows.typeOf(columns.get(column)),
+                plan.mayConvertTimes() || read.stream().map(columns::get).anyMatch(DuckRows::showsZone)
+                        ? Zone.Use.CONVERSION
+                        : Zone.Use.NONE);
+    }
+
+    /** {@code rows} has the columns that it was planned with. */
+    void deliver(String rows, Settings settings, Supplier<Feed.Sink> sinks) throws SQLException, IOException {
+        if (plan.parsesJson()) {
+            new LongNumbers(duck, rows, used)
+                    .requireKept(
+                            select(LongNumbers.DIGEST),
+                            read.stream().map(i -> columns.get(i).name()).toList(),
+                            plan.writesLongDecimalsAsJson());
+        }
+        duck.run("CREATE OR REPLACE VIEW input AS " + rows);
+        DuckRows.deliver(duck, NAME, query, columns, settings, sinks);
+    }
+}

@@ -1,0 +1,71 @@
+package zipper.input.jdbc;
+
+import java.sql.Connection;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Map;
+import zipper.history.Ticks;
+import zipper.sql.DuckDb;
+import zipper.sql.DuckOptions;
+
+/** A session with a DuckDB database that {@code input} names. */
+record DuckDatabase(ZoneId zone) implements Vendor {
+    @Override
+    public Connection connect(String url, Login login) throws SQLException {
+        Map<String, String> options = new HashMap<>(DuckOptions.LIMITS);
+        // The driver would end a streamed result in silence where the query fails.
+        options.put("jdbc_stream_results", "false");
+        // A file that is missing would be created. A database in memory cannot be read-only.
+        if (!url.matches("(?s)jdbc:duckdb:(:?memory:.*|;.*)?")) {
+            options.put("duckdb.read_only", "true");
+        }
+        return login.at(url, options);
+    }
+
+    @Override
+    public boolean isOutage(SQLException failure) {
+        return String.valueOf(failure.getMessage())
+                .matches("(?s).*(Out of Memory Error|Could not set lock|database does not exist|No space left).*");
+    }
+
+    @Override
+    public void begin(Connection connection) throws SQLException {
+        Vendor.super.begin(connection);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET TimeZone = " + DuckDb.literal(DuckOptions.nameOf(zone)));
+        }
+    }
+
+    /** The driver's own text drops a time's seconds, and moves a timestamp in the hour that this machine's zone skips. */
+    @Override
+    public JdbcValues.Column column(ResultSetMetaData columns, int column) throws SQLException {
+        JdbcValues.Column usual = JdbcValues.of(columns, column);
+        return switch (columns.getColumnType(column)) {
+            case Types.FLOAT -> usual.readBy(JdbcValues.floats(column));
+            case Types.TIME ->
+                usual.readBy(JdbcValues.objects(column, LocalTime.class, DateTimeFormatter.ISO_LOCAL_TIME::format));
+            case Types.TIMESTAMP -> usual.readBy(JdbcValues.objects(column, LocalDateTime.class, Ticks::text));
+            case Types.TIMESTAMP_WITH_TIMEZONE -> usual.readBy(instants(column, usual));
+            default -> usual;
+        };
+    }
+
+    /** Read as microseconds, since the driver's objects lose the hour that this machine's zone shows twice. */
+    private static JdbcValues.Reader instants(int column, JdbcValues.Column usual) {
+        return row -> {
+            String text = usual.reader().read(row);
+            return text == null || !text.endsWith("Z")
+                    ? text
+                    : JdbcValues.text(Instant.EPOCH.plus(row.getLong(column), ChronoUnit.MICROS));
+        };
+    }
+}

@@ -1,0 +1,187 @@
+package zipper.input.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTimeoutException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Passwords;
+import zipper.diagnostics.Wording;
+import zipper.history.Ticks;
+import zipper.input.feed.DecodedItem;
+import zipper.input.feed.Feed;
+import zipper.rows.InputRules;
+import zipper.schema.SourceType;
+import zipper.settings.Database;
+import zipper.sql.Drivers;
+import zipper.time.Zone;
+
+/** The result of a query that a database runs, read-only, as it streams. */
+public final class JdbcFeed implements Feed {
+    private final InputRules rules;
+    private final Database database;
+    private final String url;
+    private final String name;
+    private final String select;
+    private final ZoneId zone;
+    private final Vendor vendor;
+
+    private long rowsRead;
+
+    /** The session runs in {@code zone}. */
+    public JdbcFeed(InputRules rules, String select, long time, ZoneId zone) {
+        this.rules = rules;
+        this.database = requireNonNull(rules.settings().input().database());
+        this.zone = zone;
+        this.select = select;
+        this.url = rules.settings().input().source().fill(time);
+        this.name = Database.name(url);
+        this.vendor = switch (StringUtils.substringBefore(url.substring("jdbc:".length()), ':')) {
+            case "postgresql" -> new Postgres(zone);
+            case "mysql", "mariadb" -> new MySql(rules, name, select, Ticks.dateTime(time), zone);
+            case "sqlite" -> new Sqlite();
+            case "duckdb" -> new DuckDatabase(zone);
+            default -> new Vendor() {};
+        };
+    }
+
+    @Override
+    public void read(Function<Section, Supplier<Sink>> parts) throws IOException {
+        Connection connection = connect();
+        try {
+            vendor.begin(connection);
+            ResultSet rows = vendor.query(connection, select);
+            ResultSetMetaData columns = rows.getMetaData();
+            List<String> names = new ArrayList<>();
+            List<JdbcValues.Reader> readers = new ArrayList<>();
+            List<SourceType> types = new ArrayList<>();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                JdbcValues.Column column = vendor.column(columns, i);
+                names.add(columns.getColumnLabel(i));
+                readers.add(column.reader());
+                types.add(column.type());
+            }
+            BlurredHour hour = vendor.blursInstants() ? new BlurredHour(rules, name, names, types, zone) : null;
+            DecodedItem.deliver(
+                    () -> next(rows, readers, hour),
+                    parts.apply(new Section(name, name, names, types::get, Zone.Use.SESSION)));
+        } catch (SQLException failure) {
+            throw failed(failure);
+        } finally {
+            close(connection);
+        }
+    }
+
+    private Connection connect() {
+        try {
+            return vendor.connect(url, this::logIn);
+        } catch (Failure noDriver) {
+            throw noDriver;
+        } catch (SQLException | RuntimeException failure) {
+            String remedy = failure instanceof SQLException sql ? vendor.remedyFor(sql) : null;
+            throw remedy == null && isOutage(failure)
+                    ? new Failure(
+                            Failure.Kind.NO_INPUT,
+                            name + " cannot be reached: " + cause(failure),
+                            "Try again when it is up, or check the address in input.")
+                    : Failure.usage(
+                            name + " refuses the login: " + cause(failure),
+                            requireNonNullElse(remedy, "Check input, input-user and input-password."));
+        }
+    }
+
+    private Connection logIn(String address, Map<String, String> vendorsOptions) throws SQLException {
+        Properties options = new Properties();
+        options.putAll(vendorsOptions);
+        Map.of("user", database.user(), "password", database.password()).forEach((option, value) -> {
+            if (!value.isEmpty()) {
+                options.put(option, value);
+            }
+        });
+        return Drivers.accepting(address, database.classPath()).connect(address, options);
+    }
+
+    private @Nullable DecodedItem next(ResultSet rows, List<JdbcValues.Reader> readers, @Nullable BlurredHour hour) {
+        try {
+            if (!rows.next()) {
+                vendor.checkWhole(rows);
+                return null;
+            }
+            @Nullable String[] values = new String[readers.size()];
+            for (int i = 0; i < values.length; i++) {
+                String value = readers.get(i).read(rows);
+                values[i] = "".equals(value) && rules.settings().emptyIsNull() ? null : value;
+            }
+            rowsRead++;
+            if (hour != null) {
+                hour.check(rowsRead, values);
+            }
+            return new DecodedItem(rowsRead, null, values, "");
+        } catch (SQLException failure) {
+            throw failed(failure);
+        }
+    }
+
+    private Failure failed(SQLException failure) {
+        return isOutage(failure)
+                ? new Failure(
+                        Failure.Kind.MACHINE,
+                        "the result from " + name + " broke off after " + Wording.count(rowsRead, "row") + ": "
+                                + cause(failure),
+                        "Nothing is loaded. Run the command again.")
+                : Failure.usage(
+                        "input-query failed on " + name + ": " + cause(failure),
+                        "Correct it. It must be one SELECT that does not write. Cast a column that the driver cannot decode to text.");
+    }
+
+    /** Whether a retry can help: the connection is lost, or the server is busy, stopping or starting. */
+    private boolean isOutage(Exception failure) {
+        String state = failure instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "";
+        // PostgreSQL's 08004 is a login that lacks its password.
+        return state.matches("08(?!004).*|40.*|53.*|57.*|58.*|70100")
+                || failure instanceof SQLTimeoutException
+                || failure instanceof SQLRecoverableException
+                || (failure instanceof SQLException sql && vendor.isOutage(sql))
+                || String.valueOf(failure.getMessage()).contains("Too many connections")
+                || (!state.startsWith("28") && ExceptionUtils.indexOfType(failure, IOException.class) >= 0);
+    }
+
+    /** A driver may quote the URL, or a part of it. */
+    private String cause(Exception failure) {
+        List<String> secrets = new ArrayList<>(List.of(database.password()));
+        Passwords.replaced(url, password -> {
+            secrets.add(password);
+            return "";
+        });
+        String cause = String.valueOf(failure.getMessage()).replaceAll("\\s*\\n\\s*", " ");
+        for (String secret : secrets) {
+            cause = secret.isEmpty() ? cause : cause.replace(secret, "***");
+        }
+        return cause;
+    }
+
+    private void close(Connection connection) {
+        try (connection) {
+            vendor.end(connection);
+        } catch (SQLException lost) {
+            Log.detail("the connection was closed already");
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** An input's rows by key: the rules that follow every feed, and the rows that they set aside. */
-@NullMarked
-package zipper.local.input;
-
-import org.jspecify.annotations.NullMarked;

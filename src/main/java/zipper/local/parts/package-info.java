@@ -1,5 +1,0 @@
-/** A table's files as rows: reading them as versions, and writing them anew with edits. */
-@NullMarked
-package zipper.local.parts;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Tables and ledgers as files: their lock, their commit, and who may read them. */
-@NullMarked
-package zipper.local.store;
-
-import org.jspecify.annotations.NullMarked;

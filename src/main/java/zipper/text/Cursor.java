@@ -1,0 +1,37 @@
+package zipper.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+import zipper.history.Row;
+
+/** Reads back, in order, what was added to some {@link Bytes}. */
+public final class Cursor {
+    private final Bytes bytes;
+    private int at;
+
+    public Cursor(Bytes bytes, int from) {
+        this.bytes = bytes;
+        this.at = from;
+    }
+
+    public boolean hasMore() {
+        return at < bytes.size();
+    }
+
+    public long nextLong() {
+        at += Long.BYTES;
+        return bytes.longAt(at - Long.BYTES);
+    }
+
+    /** So many packed values. Any that the bytes end before are NULL. */
+    public Row nextRow(int count) {
+        @Nullable String[] values = new String[count];
+        for (int i = 0; i < count && hasMore(); i++) {
+            int end = bytes.endOfPacked(at);
+            values[i] = bytes.isNullAt(at) ? null : new String(bytes.array(), at, end - at, UTF_8);
+            at = end + 1;
+        }
+        return new Row(values);
+    }
+}
