@@ -36,7 +36,7 @@ final class EventLoads extends LoadCommands {
                 retry ? loads.tailMap(time, false) : lastAlone(time, loads),
                 retry ? Long.valueOf(time) : null,
                 input.layout(),
-                input.types());
+                input.schema().types());
         Staged staged = check.thenRequireMatch(before, () -> input.stage().apply(rule));
         Remarks remarks = staged.tally().remarks();
         if (remarks.has(Remarks.Kind.NEWS)) {
@@ -56,7 +56,8 @@ final class EventLoads extends LoadCommands {
 
     @Override
     Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
-        EventRule rule = rule(before, null, loads, load.time(), input.layout(), input.types());
+        EventRule rule = rule(
+                before, null, loads, load.time(), input.layout(), input.schema().types());
         Remarks remarks = check.thenRequireMatch(before, () -> input.stage().apply(rule))
                 .tally()
                 .remarks();

@@ -2,7 +2,6 @@ package zipper.engine;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Map;
 import java.util.function.LongSupplier;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
@@ -13,6 +12,7 @@ import zipper.history.Load;
 import zipper.history.Rule;
 import zipper.rows.Layout;
 import zipper.rows.SpellingAdvice;
+import zipper.schema.Schema;
 import zipper.time.Zone;
 
 /**
@@ -21,7 +21,7 @@ import zipper.time.Zone;
  * @param layout the table's, with any columns that this input adds
  * @param rows counts its data rows, repeated and rejected and erased ones included
  * @param erased how many of them have an erased key
- * @param types those that a typed source gives the table's columns
+ * @param schema what the source says of the table's columns
  * @param files null unless it is plain files
  * @param survey shows no values on Spark, where no type can be offered
  * @param stage applies a rule to the table and these rows
@@ -31,7 +31,7 @@ public record Input(
         Layout layout,
         LongSupplier rows,
         long erased,
-        Map<String, String> types,
+        Schema schema,
         Zone.Use zoneUse,
         @Nullable InputStamp files,
         SetAside rejects,

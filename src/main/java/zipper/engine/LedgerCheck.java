@@ -1,7 +1,6 @@
 package zipper.engine;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -27,6 +26,7 @@ import zipper.ledger.State;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.schema.Names;
+import zipper.schema.Schema;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.settings.TableSettings;
@@ -164,7 +164,7 @@ public final class LedgerCheck {
             return current();
         }
         settings.table().checkStatuses();
-        return new State(Contents.NO_TABLE, settings.table().meaning(), List.of(), 0, 0, LoadLog.EMPTY, Map.of());
+        return new State(Contents.NO_TABLE, settings.table().meaning(), Schema.EMPTY, 0, 0, LoadLog.EMPTY, Map.of());
     }
 
     State adopted(String remedyForFaults, NavigableMap<Long, Load> known) throws IOException {
@@ -199,7 +199,7 @@ public final class LedgerCheck {
                 .recordedIfTheyHold(new State(
                         contents,
                         settings.table().meaning(),
-                        layout.columns(),
+                        Schema.of(layout.columns(), Map.of()),
                         census.rows(),
                         census.open(),
                         new LoadLog(loads, null),

@@ -27,6 +27,7 @@ import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.rows.NewKeys;
+import zipper.schema.Schema;
 import zipper.settings.Settings;
 import zipper.time.Zone;
 
@@ -162,7 +163,9 @@ public abstract class LoadCommands extends WritingCommands {
     Report loaded(State before, NavigableMap<Long, Load> loads, Load load, Input input, Staged staged)
             throws IOException {
         String action = loads.isEmpty() ? "merge" : "amend";
-        State typed = withKeyTypes(before);
+        State typed = withKeyTypes(before)
+                .with(Schema.of(input.layout().columns(), before.schema().types())
+                        .typedBy(input.schema()));
         checks.checkRows(staged, input);
         NewKeys newKeys = staged.newKeys();
         if (newKeys != null && !newKeys.keys().isEmpty()) {
@@ -222,7 +225,8 @@ public abstract class LoadCommands extends WritingCommands {
         return new Load(
                 time,
                 demoted ? Mode.INCREMENT : mode,
-                new MatchingRules(settings).ofLoad(input.layout(), unchanged, input.types()),
+                new MatchingRules(settings)
+                        .ofLoad(input.layout(), unchanged, input.schema().types()),
                 Counts.NONE,
                 table.ledger().serial() + 1,
                 false,

@@ -15,6 +15,7 @@ import zipper.ledger.Generation;
 import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
 import zipper.ledger.State;
+import zipper.schema.Schema;
 import zipper.settings.Settings;
 import zipper.time.Zone;
 
@@ -114,7 +115,7 @@ abstract class WritingCommands {
         return new State(
                 staged.contents(),
                 before.meaning(),
-                staged.layout().columns(),
+                Schema.of(staged.layout().columns(), before.schema().types()),
                 before.rows() + tally.rowGrowth(),
                 before.open() + tally.openGrowth(),
                 before.loads(),

@@ -127,7 +127,7 @@ final class LockedFileTable extends FileTable implements LockedTable {
                 rows.layout(),
                 () -> rows.rows().size() + setAside.count() + rows.erased(),
                 rows.erased(),
-                rows.sourceTypes(),
+                rows.schema(),
                 rows.findings().zoneUse(),
                 stamp,
                 setAside,

@@ -32,6 +32,7 @@ import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.Ranking;
 import zipper.schema.Names;
+import zipper.schema.Schema;
 import zipper.settings.Limit;
 import zipper.settings.Settings;
 import zipper.spill.Entry;
@@ -46,7 +47,7 @@ public final class InputRows implements Closeable {
 
     private final FileLines places = new FileLines();
     private final Findings findings;
-    private final Map<String, String> sourceTypes = new LinkedHashMap<>();
+    private final Map<String, Schema.Column> given = new LinkedHashMap<>();
     private final AtomicLong erased = new AtomicLong();
     private ErasedKeys erasedKeys = ErasedKeys.NONE;
     private @Nullable Layout layout;
@@ -107,8 +108,11 @@ public final class InputRows implements Closeable {
             try {
                 positions = positions.length == 0 ? filled.apply(part.columns()) : positions;
                 List<String> targets = layout().names(positions);
-                InputColumns mapping = rules.bind(part.columns(), targets, part.types());
-                mapping.sourceTypes(targets).forEach(sourceTypes::putIfAbsent);
+                InputColumns mapping = rules.bind(part.schema(), targets);
+                mapping.schemaAs(targets)
+                        .columns()
+                        .forEach(column -> given.merge(
+                                column.name(), column, (first, later) -> first.type() == null ? later : first));
                 findings.use(part.zoneUse());
                 long start = places.add(part.name());
                 // Without rejects, only the rows that are stored need to fit the table.
@@ -141,9 +145,9 @@ public final class InputRows implements Closeable {
         return findings;
     }
 
-    /** Those that a typed source gives, by the table's column. */
-    public Map<String, String> sourceTypes() {
-        return sourceTypes;
+    /** What the source says of the table's columns. */
+    public Schema schema() {
+        return new Schema(List.copyOf(given.values()));
     }
 
     public ErasedKeys erasedKeys() {

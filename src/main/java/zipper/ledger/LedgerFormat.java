@@ -79,6 +79,9 @@ public final class LedgerFormat {
             }
             json.add("settings", object(state.meaning()));
             json.add("columns", array(state.columns(), JsonPrimitive::new));
+            if (!state.schema().types().isEmpty()) {
+                json.add("types", object(state.schema().types()));
+            }
             put(json, "rows", state.rows());
             put(json, "open", state.open());
             for (State.Note note : State.Note.values()) {

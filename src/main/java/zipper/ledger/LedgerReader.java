@@ -34,6 +34,7 @@ import zipper.history.Matching;
 import zipper.history.Mode;
 import zipper.history.Ticks;
 import zipper.history.Unchanged;
+import zipper.schema.Schema;
 
 /** Reads a ledger of any format version, and the sealed loads that it names. */
 public final class LedgerReader {
@@ -171,7 +172,7 @@ public final class LedgerReader {
                 new State(
                         json.has("recorded") ? contents(field(json, "recorded").getAsJsonObject()) : contents,
                         texts(json, "settings"),
-                        list(json, "columns", JsonElement::getAsString),
+                        Schema.of(list(json, "columns", JsonElement::getAsString), texts(json, "types")),
                         number(json, "rows"),
                         number(json, "open"),
                         loads(json),

@@ -11,16 +11,18 @@ import java.util.TreeSet;
 import org.apache.commons.lang3.StringUtils;
 import zipper.history.Period;
 import zipper.history.Ticks;
+import zipper.schema.Schema;
 
 /**
  * A sound table and the loads that made it.
  *
  * @param meaning the settings that fix what its rows mean; an absent one is empty
+ * @param schema its columns, each with the type that the last typed source gave it
  */
 public record State(
         Contents contents,
         Map<String, String> meaning,
-        List<String> columns,
+        Schema schema,
         long rows,
         long open,
         LoadLog loads,
@@ -48,12 +50,20 @@ public record State(
         }
     }
 
+    public List<String> columns() {
+        return schema.names();
+    }
+
+    public State with(Schema other) {
+        return new State(contents, meaning, other, rows, open, loads, notes);
+    }
+
     public State with(LoadLog others) {
-        return new State(contents, meaning, columns, rows, open, others, notes);
+        return new State(contents, meaning, schema, rows, open, others, notes);
     }
 
     public State with(Map<Note, String> others) {
-        return new State(contents, meaning, columns, rows, open, loads, others);
+        return new State(contents, meaning, schema, rows, open, loads, others);
     }
 
     public State with(Note note, String value) {

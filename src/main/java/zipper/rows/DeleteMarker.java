@@ -12,7 +12,7 @@ import zipper.diagnostics.Wording;
 import zipper.schema.Names;
 import zipper.schema.Numbers;
 import zipper.schema.Respelling;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.schema.Spelling;
 import zipper.schema.ValueType;
 import zipper.settings.Settings;
@@ -28,11 +28,11 @@ final class DeleteMarker implements Serializable {
 
     private final Settings settings;
     private final String column;
-    private final SourceType source;
+    private final Schema.Column source;
     private final @Nullable ValueType type;
     private final Spelling spelling;
 
-    DeleteMarker(Settings settings, String column, SourceType source) {
+    DeleteMarker(Settings settings, String column, Schema.Column source) {
         this.settings = settings;
         this.column = column;
         this.source = source;

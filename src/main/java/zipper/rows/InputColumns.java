@@ -7,9 +7,7 @@ import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +19,7 @@ import zipper.history.Row;
 import zipper.history.Ticks;
 import zipper.schema.Names;
 import zipper.schema.Numbers;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.schema.Spelling;
 import zipper.schema.ValueType;
 import zipper.settings.Settings;
@@ -43,7 +41,7 @@ public final class InputColumns implements Serializable {
     private final int[] rankSources;
     private final BitSet dateSources = new BitSet();
     private final @Nullable ValueType[] types;
-    private final SourceType[] given;
+    private final Schema.Column[] given;
     private final BitSet keySources = new BitSet();
 
     /** The fields that are read with a year of two digits. */
@@ -53,16 +51,11 @@ public final class InputColumns implements Serializable {
     private final boolean areStored;
     private final @Nullable DeleteMarker marker;
 
-    InputColumns(
-            Settings settings,
-            List<String> header,
-            List<String> targets,
-            IntFunction<SourceType> sourceTypes,
-            boolean areStored) {
+    InputColumns(Settings settings, List<String> header, List<String> targets, Schema input, boolean areStored) {
         this.areStored = areStored;
         this.spelling = settings.spelling();
         this.types = header.stream().map(settings.input().types()::get).toArray(ValueType[]::new);
-        this.given = IntStream.range(0, types.length).mapToObj(sourceTypes).toArray(SourceType[]::new);
+        this.given = input.columns().toArray(Schema.Column[]::new);
         Names names = new Names(header);
         this.settings = settings;
         this.header = new ArrayList<>(header);
@@ -90,16 +83,12 @@ public final class InputColumns implements Serializable {
         }
     }
 
-    /** The type that the source gives each of these columns, which are the targets. Keys compare as text. */
-    public Map<String, String> sourceTypes(List<String> targets) {
-        Map<String, String> known = new LinkedHashMap<>();
-        for (int i = 0; i < sources.length; i++) {
-            ValueType type = sources[i] == Names.ABSENT || keySources.get(sources[i]) ? null : given[sources[i]].type();
-            if (type != null) {
-                known.put(targets.get(i), type.label());
-            }
-        }
-        return known;
+    /** What the source says of those of the targets that it has, under these names. */
+    public Schema schemaAs(List<String> targets) {
+        return new Schema(IntStream.range(0, sources.length)
+                .filter(i -> sources[i] != Names.ABSENT)
+                .mapToObj(i -> new Schema.Column(targets.get(i), given[sources[i]].type(), given[sources[i]].form()))
+                .toList());
     }
 
     /** For each target column, its position in the input, or {@link Names#ABSENT}. */
@@ -137,9 +126,7 @@ public final class InputColumns implements Serializable {
     /** Whether the field's times are stored on the table's wall clock. */
     private boolean holdsTimes(int source) {
         ValueType type = types[source];
-        return source == timeSource
-                || given[source].form() == SourceType.Form.INSTANT
-                || (type != null && type.isTime());
+        return source == timeSource || given[source].form() == Schema.Form.INSTANT || (type != null && type.isTime());
     }
 
     /** The value by which {@code latest-by} orders a field. A time keeps its offset, which the wall clock would lose. */
@@ -181,7 +168,7 @@ public final class InputColumns implements Serializable {
     }
 
     private @Nullable String typed(int source, ValueType type, @Nullable String value) {
-        if (given[source].form() == SourceType.Form.TEXT_WITH_SEMICOLONS
+        if (given[source].form() == Schema.Form.TEXT_WITH_SEMICOLONS
                 && settings.input().decimalSetting() == null
                 && type.isNumber()
                 && value != null

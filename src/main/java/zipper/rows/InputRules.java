@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -14,7 +13,7 @@ import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Mode;
 import zipper.schema.Names;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.settings.Format;
 import zipper.settings.Query;
 import zipper.settings.RuleSettings;
@@ -185,8 +184,8 @@ public final class InputRules {
     }
 
     /** Maps the header onto {@code targets}, the table's columns that the input is to fill. */
-    public InputColumns bind(List<String> header, List<String> targets, IntFunction<SourceType> types) {
-        List<String> names = checked(header, Failure.Kind.REFUSED);
+    public InputColumns bind(Schema input, List<String> targets) {
+        List<String> names = checked(input.names(), Failure.Kind.REFUSED);
         checkNamedColumns(names, targets);
         List<String> unknown = unknown(names, targets);
         Names present = new Names(names);
@@ -203,7 +202,7 @@ public final class InputRules {
                     "the input lacks the column " + Wording.list(missing) + ".",
                     "Correct the input, or set missing-columns = \"null\".");
         }
-        return new InputColumns(settings, names, targets, types, !storedColumns.isEmpty());
+        return new InputColumns(settings, names, targets, input, !storedColumns.isEmpty());
     }
 
     private String remedyForNew(List<String> unknown, List<String> missing) {

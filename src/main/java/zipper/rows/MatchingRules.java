@@ -27,11 +27,14 @@ public record MatchingRules(Settings settings) {
         return of(layout, unchanged);
     }
 
-    /** With the types that a source gives, where {@code types} gives none. */
+    /** With the types that a source gives, where {@code types} gives none. Keys compare as text. */
     public Matching ofLoad(Layout layout, Unchanged unchanged, Map<String, String> sourceTypes) {
         Matching set = ofLoad(layout, unchanged);
         Map<String, String> types = new LinkedHashMap<>(set.types());
-        sourceTypes.forEach(types::putIfAbsent);
+        Names key = new Names(settings.table().key());
+        sourceTypes.keySet().stream()
+                .filter(column -> !key.has(column))
+                .forEach(column -> types.putIfAbsent(column, sourceTypes.get(column)));
         return new Matching(unchanged, set.untracked(), set.overwrite(), types);
     }
 

@@ -43,17 +43,6 @@ public record ValueType(Kind kind, int precision, int scale) implements Serializ
                 : null;
     }
 
-    /** The type for a column of DuckDB or Spark; null for text, and for what compares as text. */
-    public static @Nullable ValueType ofSql(String name) {
-        if (name.matches("(?s)(STRUCT|MAP|UNION|ARRAY)[(<].*|.*]|VARIANT")) {
-            return new ValueType(Kind.JSON);
-        }
-        return named(name.replaceFirst("^U?(TINYINT|SMALLINT|INTEGER)$", "BIGINT")
-                .replaceFirst("^(UBIGINT|U?HUGEINT)$", "NUMBER")
-                .replaceFirst("^FLOAT$", "DOUBLE")
-                .replaceFirst("^TIMESTAMP.*", "TIMESTAMP"));
-    }
-
     public boolean isTime() {
         return kind == Kind.DATE || kind == Kind.TIMESTAMP;
     }

@@ -124,7 +124,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                 layout(),
                 count,
                 erased.isEmpty() ? 0 : blamingInput(all, all.where(StoredKeys.isIn(erased, col("key")))::count),
-                input.mapping().sourceTypes(layout().businessColumns()),
+                input.mapping().schemaAs(layout().businessColumns()),
                 input.mayConvertTimes()
                                 && fixed.isEmpty()
                                 && zone.is(table.spark().conf().get(SESSION_ZONE))

@@ -37,8 +37,7 @@ import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.Witness;
 import zipper.schema.Names;
-import zipper.schema.SourceType;
-import zipper.schema.ValueType;
+import zipper.schema.Schema;
 import zipper.settings.RuleSettings;
 import zipper.settings.Settings;
 import zipper.spark.catalog.CatalogTable;
@@ -210,9 +209,10 @@ final class SparkInput {
         InputColumns mapping;
         try {
             mapping = rules.bind(
-                    List.of(rows.columns()),
-                    layout.businessColumns(),
-                    column -> typeOf(rows.schema().fields()[column]));
+                    new Schema(Stream.of(rows.schema().fields())
+                            .map(SparkInput::column)
+                            .toList()),
+                    layout.businessColumns());
         } catch (Failure failure) {
             throw failure.at(name);
         }
@@ -264,15 +264,10 @@ final class SparkInput {
     }
 
     /** The text of a timestamp has the offset that tells two showings of an hour apart, so it compares as it is. */
-    private static SourceType typeOf(StructField field) {
-        ColumnType column = ColumnType.of(field);
-        return SourceType.of(
-                column.isTimestamp()
-                        ? null
-                        : ValueType.ofSql(
-                                column.is(DataTypes.IntegerType)
-                                        ? "INTEGER"
-                                        : field.dataType().sql()));
+    private static Schema.Column column(StructField field) {
+        return Schema.Column.ofSql(
+                field.name(),
+                ColumnType.of(field).isTimestamp() ? "STRING" : field.dataType().sql());
     }
 
     /** No folder or partition shows that the rows of a view or a query have arrived. An empty snapshot meets a guard of its own. */

@@ -18,6 +18,7 @@ import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
+import zipper.schema.Schema;
 
 /** DuckDB in this process, with a folder for its files. It installs and fetches nothing, and its memory is capped. */
 public final class DuckDb implements Closeable {
@@ -30,6 +31,10 @@ public final class DuckDb implements Closeable {
 
     /** A column of a result, with its type as DuckDB names it. */
     public record Column(String name, String type) {
+        public Schema.Column typed() {
+            return Schema.Column.ofSql(name, type);
+        }
+
         public boolean isNested() {
             return type.matches("(?s)(STRUCT|MAP|UNION)\\(.*|.*]|VARIANT");
         }

@@ -22,7 +22,7 @@ import zipper.input.feed.InputFiles;
 import zipper.machine.Host;
 import zipper.rows.InputRules;
 import zipper.schema.Names;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.schema.ValueType;
 import zipper.settings.Settings;
 import zipper.sql.DuckDb;
@@ -49,7 +49,7 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
                 }
                 try {
                     DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
-                    Feed.Section result = planned.part(name -> SourceType.of(null));
+                    Feed.Section result = planned.part(name -> new Schema.Column(name, null));
                     Set<String> used = planned.used();
                     files.deliverBadRows(used, result, parts);
                     planned.deliver(requireNonNull(files.select(folders, used)), settings, parts.apply(result));
@@ -78,8 +78,8 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
                     List<String> columns = rules.renamed(read.get(0).columns());
                     String rows = table.select(columns, column -> "VARCHAR");
                     DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
-                    Feed.Section result =
-                            planned.part(name -> ofText(read.get(0), new Names(columns).positionOf(name)));
+                    Feed.Section result = planned.part(
+                            name -> ofText(name, read.get(0).schema(), new Names(columns).positionOf(name)));
                     planned.deliver(rows, settings, ends.marking(columns, result, settings, parts.apply(result)));
                 }
             } catch (SQLException failure) {
@@ -89,11 +89,12 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
     }
 
     /** For a text that a query yields. Under the name of a nested column it is still JSON, and no other type is sure to last. */
-    private static SourceType ofText(Feed.Section source, int column) {
-        ValueType type =
-                column == Names.ABSENT ? null : source.types().apply(column).type();
-        return new SourceType(
-                source.types().apply(0).form(), type != null && type.kind() == ValueType.Kind.JSON ? type : null);
+    private static Schema.Column ofText(String name, Schema source, int column) {
+        ValueType type = column == Names.ABSENT ? null : source.get(column).type();
+        return new Schema.Column(
+                name,
+                type != null && type.kind() == ValueType.Kind.JSON ? type : null,
+                source.get(0).form());
     }
 
     /** Where a part has each of the first one's columns. */

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import zipper.input.feed.Feed;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.settings.Settings;
 import zipper.sql.DuckDb;
 import zipper.time.Zone;
@@ -66,14 +66,13 @@ final class DuckQuery {
     }
 
     /** {@code texts} gives the type for a column of text, by its name. */
-    Feed.Section part(Function<String, SourceType> texts) {
+    Feed.Section part(Function<String, Schema.Column> texts) {
         return new Feed.Section(
                 NAME,
                 NAME,
-                columns.stream().map(DuckDb.Column::name).toList(),
-                column -> columns.get(column).type().equals("VARCHAR")
-                        ? texts.apply(columns.get(column).name())
-                        : DuckRows.typeOf(columns.get(column)),
+                new Schema(columns.stream()
+                        .map(column -> column.type().equals("VARCHAR") ? texts.apply(column.name()) : column.typed())
+                        .toList()),
                 plan.mayConvertTimes() || read.stream().map(columns::get).anyMatch(DuckRows::showsZone)
                         ? Zone.Use.CONVERSION
                         : Zone.Use.NONE);

@@ -18,8 +18,6 @@ import zipper.diagnostics.Failure;
 import zipper.input.feed.Feed;
 import zipper.schema.JsonText;
 import zipper.schema.Numbers;
-import zipper.schema.SourceType;
-import zipper.schema.ValueType;
 import zipper.settings.Settings;
 import zipper.spill.Pipeline;
 import zipper.sql.DuckDb;
@@ -80,10 +78,6 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
         this.respelled = new boolean[conversions.size()];
         IntStream.range(0, respelled.length)
                 .forEach(i -> respelled[i] = conversions.get(i).respelling() != null);
-    }
-
-    static SourceType typeOf(DuckDb.Column column) {
-        return column.type().equals(INSTANT) ? SourceType.instants() : SourceType.of(ValueType.ofSql(column.type()));
     }
 
     /** Whether the column's text has the session's zone in it, as that of an instant inside JSON does. */

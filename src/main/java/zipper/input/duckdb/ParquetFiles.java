@@ -25,6 +25,7 @@ import zipper.input.feed.FolderColumns;
 import zipper.input.feed.InputFiles;
 import zipper.machine.Host;
 import zipper.schema.Names;
+import zipper.schema.Schema;
 import zipper.settings.Settings;
 import zipper.sql.DuckDb;
 import zipper.time.Zone;
@@ -140,7 +141,7 @@ final class ParquetFiles {
             if (rows.hasNext()) {
                 DecodedItem.deliver(
                         () -> rows.hasNext() ? rows.next() : null,
-                        parts.apply(new Feed.Section(file.name(), result.place(), result.columns(), result.types())));
+                        parts.apply(new Feed.Section(file.name(), result.place(), result.schema())));
             }
         }
     }
@@ -153,8 +154,7 @@ final class ParquetFiles {
             Supplier<Feed.Sink> sinks = parts.apply(new Feed.Section(
                     file.name(),
                     file.name(),
-                    file.names(),
-                    column -> DuckRows.typeOf(file.columns().get(column)),
+                    new Schema(file.columns().stream().map(DuckDb.Column::typed).toList()),
                     showsZone ? Zone.Use.CONVERSION : Zone.Use.NONE));
             try {
                 file.losses().deliver(settings, sinks);

@@ -3,12 +3,11 @@ package zipper.input.feed;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.text.Bytes;
 import zipper.time.Zone;
 
@@ -21,12 +20,16 @@ public interface Feed {
      * One file or result.
      *
      * @param place where its columns are named, for a message
-     * @param types what it says of each column
+     *
      * @param zoneUse how its rows depend on the table's zone, before any of their values is converted
      */
-    record Section(String name, String place, List<String> columns, IntFunction<SourceType> types, Zone.Use zoneUse) {
-        public Section(String name, String place, List<String> columns, IntFunction<SourceType> types) {
-            this(name, place, columns, types, Zone.Use.NONE);
+    record Section(String name, String place, Schema schema, Zone.Use zoneUse) {
+        public Section(String name, String place, Schema schema) {
+            this(name, place, schema, Zone.Use.NONE);
+        }
+
+        public List<String> columns() {
+            return schema.names();
         }
     }
 

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +18,7 @@ import zipper.history.Row;
 import zipper.rows.InputRules;
 import zipper.rows.Partitions;
 import zipper.schema.Names;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.text.Bytes;
 import zipper.time.DatePattern;
 
@@ -100,16 +99,13 @@ public final class FolderColumns {
         }
         int position =
                 levels == null ? names.positionOf(rules.settings().table().startColumn()) + 1 : header.size();
-        List<String> columns = new ArrayList<>(part.columns());
-        columns.addAll(position, added.keySet());
+        List<Schema.Column> columns = new ArrayList<>(part.schema().columns());
+        columns.addAll(
+                position,
+                Schema.ofText(List.copyOf(added.keySet()), Schema.Form.VALUE).columns());
         Row values = new Row(added.values().toArray(new String[0]));
-        IntFunction<SourceType> types = column -> column < position
-                ? part.types().apply(column)
-                : column < position + values.size()
-                        ? SourceType.of(null)
-                        : part.types().apply(column - values.size());
         Supplier<Feed.Sink> sinks =
-                parts.apply(new Feed.Section(part.name(), part.place(), columns, types, part.zoneUse()));
+                parts.apply(new Feed.Section(part.name(), part.place(), new Schema(columns), part.zoneUse()));
         return Feed.viewing(sinks, item -> new Widened(item, position, values));
     }
 

@@ -32,7 +32,7 @@ import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.schema.JsonText;
 import zipper.schema.Names;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.schema.ValueType;
 import zipper.settings.RuleSettings;
 import zipper.settings.Settings;
@@ -81,22 +81,27 @@ public final class JsonFeed implements Feed {
             });
             spool.seal();
             addOmittedMarker();
+            Schema schema =
+                    new Schema(columns.keySet().stream().map(this::column).toList());
             for (Spooled file : files) {
                 DecodedItem.deliver(
                         () -> replayed == file.end() ? null : unpack(spool),
-                        parts.apply(
-                                new Section(file.name(), file.name(), List.copyOf(columns.keySet()), this::typeOf)));
+                        parts.apply(new Section(file.name(), file.name(), schema)));
             }
         }
     }
 
     /** Strings are text. A column has a type if its values are all numbers or all booleans, or if any is nested. */
-    private SourceType typeOf(int column) {
-        Set<JsonToken> seen = new HashSet<>(kinds.getOrDefault(column, Set.of()));
+    private Schema.Column column(String name) {
+        Set<JsonToken> seen = new HashSet<>(kinds.getOrDefault(columns.get(name), Set.of()));
         seen.remove(JsonToken.NULL);
         boolean isNested = seen.contains(JsonToken.BEGIN_OBJECT) || seen.contains(JsonToken.BEGIN_ARRAY);
-        return SourceType.of(ValueType.named(
-                isNested ? "json" : seen.size() == 1 ? seen.iterator().next().name() : ""));
+        return new Schema.Column(
+                name,
+                ValueType.named(
+                        isNested
+                                ? "json"
+                                : seen.size() == 1 ? seen.iterator().next().name() : ""));
     }
 
     /** A writer that leaves out NULLs has no such field on a night without deletes. */

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import zipper.diagnostics.Failure;
 import zipper.machine.Host;
 import zipper.rows.InputRules;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.settings.TextSettings;
 import zipper.spill.Pipeline;
 import zipper.text.Heading;
@@ -44,10 +44,9 @@ public final class TextFeed implements Feed {
 
         TextShape shape =
                 new ShapeFinder(name, head, rules, List.copyOf(folders.of(name).keySet())).find(expected);
-        SourceType type = shape.dialect().delimiter().equals(";")
-                ? new SourceType(SourceType.Form.TEXT_WITH_SEMICOLONS, null)
-                : SourceType.TEXT;
-        Section part = new Section(name, shape.place(), shape.names(), column -> type);
+        Schema.Form form =
+                shape.dialect().delimiter().equals(";") ? Schema.Form.TEXT_WITH_SEMICOLONS : Schema.Form.TEXT;
+        Section part = new Section(name, shape.place(), Schema.ofText(shape.names(), form));
         Supplier<Sink> sinks = shape.names().isEmpty() ? () -> new NoRows(name) : parts.apply(part);
         RecordCutter cutter = new RecordCutter(
                 InputStreams.resume(head, shape.firstRow(), text),

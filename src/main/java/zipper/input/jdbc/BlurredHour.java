@@ -16,7 +16,7 @@ import zipper.diagnostics.Guard;
 import zipper.history.Ticks;
 import zipper.rows.InputRules;
 import zipper.schema.Names;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.settings.Settings;
 
 /** For a server that gives instants with no offset: doubts rows of one key that only the offset could order or tell apart. */
@@ -34,7 +34,8 @@ final class BlurredHour {
 
     private record Sighting(List<@Nullable String> key, int column, ZoneOffsetTransition hour) {}
 
-    BlurredHour(InputRules rules, String source, List<String> header, List<SourceType> types, ZoneId zone) {
+    BlurredHour(InputRules rules, String source, Schema schema, ZoneId zone) {
+        List<String> header = schema.names();
         Settings settings = rules.settings();
         Names names = new Names(rules.renamed(header));
         this.source = source;
@@ -50,7 +51,7 @@ final class BlurredHour {
                         settings.rules().latestBy().stream(),
                         Stream.ofNullable(settings.table().startsAt()))
                 .flatMapToInt(columns -> columns.mapToInt(names::positionOf))
-                .filter(column -> column != Names.ABSENT && types.get(column).form() == SourceType.Form.INSTANT)
+                .filter(column -> column != Names.ABSENT && schema.get(column).form() == Schema.Form.INSTANT)
                 .distinct()
                 .toArray();
     }

@@ -28,7 +28,7 @@ import zipper.history.Ticks;
 import zipper.input.feed.DecodedItem;
 import zipper.input.feed.Feed;
 import zipper.rows.InputRules;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 import zipper.settings.Database;
 import zipper.sql.Drivers;
 import zipper.time.Zone;
@@ -69,19 +69,19 @@ public final class JdbcFeed implements Feed {
             vendor.begin(connection);
             ResultSet rows = vendor.query(connection, select);
             ResultSetMetaData columns = rows.getMetaData();
-            List<String> names = new ArrayList<>();
+
             List<JdbcValues.Reader> readers = new ArrayList<>();
-            List<SourceType> types = new ArrayList<>();
+            List<Schema.Column> types = new ArrayList<>();
             for (int i = 1; i <= columns.getColumnCount(); i++) {
                 JdbcValues.Column column = vendor.column(columns, i);
-                names.add(columns.getColumnLabel(i));
+
                 readers.add(column.reader());
                 types.add(column.type());
             }
-            BlurredHour hour = vendor.blursInstants() ? new BlurredHour(rules, name, names, types, zone) : null;
+            Schema schema = new Schema(types);
+            BlurredHour hour = vendor.blursInstants() ? new BlurredHour(rules, name, schema, zone) : null;
             DecodedItem.deliver(
-                    () -> next(rows, readers, hour),
-                    parts.apply(new Section(name, name, names, types::get, Zone.Use.SESSION)));
+                    () -> next(rows, readers, hour), parts.apply(new Section(name, name, schema, Zone.Use.SESSION)));
         } catch (SQLException failure) {
             throw failed(failure);
         } finally {

@@ -1,6 +1,7 @@
 package zipper.input.jdbc;
 
 import java.math.BigDecimal;
+import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -15,13 +16,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Ticks;
 import zipper.schema.JsonText;
 import zipper.schema.Numbers;
-import zipper.schema.SourceType;
-import zipper.schema.ValueType;
+import zipper.schema.Schema;
 
 /** Reads a database's values in their one spelling. */
 final class JdbcValues {
@@ -35,7 +36,7 @@ final class JdbcValues {
     }
 
     /** What the database says of a column, and how to read it. */
-    record Column(SourceType type, Reader reader) {
+    record Column(Schema.Column type, Reader reader) {
         Column readBy(Reader other) {
             return new Column(type, other);
         }
@@ -86,27 +87,25 @@ final class JdbcValues {
         };
     }
 
-    private static SourceType typeOf(ResultSetMetaData columns, int column) throws SQLException {
-        String name = columns.getColumnTypeName(column).toLowerCase(Locale.ROOT);
-        int type = jdbcType(columns, column);
-        if (type == Types.TIMESTAMP_WITH_TIMEZONE) {
-            return SourceType.instants();
-        }
-        ValueType decimal =
-                ValueType.named("decimal(" + columns.getPrecision(column) + "," + columns.getScale(column) + ")");
-        return SourceType.of(ValueType.named(
-                switch (type) {
-                    case Types.BOOLEAN, Types.BIT -> "boolean";
-                    case Types.REAL, Types.DOUBLE, Types.FLOAT -> "double";
-                    case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> "bigint";
-                    case Types.DECIMAL, Types.NUMERIC -> decimal == null ? "number" : decimal.label();
-                    case Types.DATE -> "date";
-                    case Types.TIMESTAMP -> "timestamp";
-                    default -> name.matches("jsonb?") ? "json" : name.equals("uuid") ? "uuid" : "";
-                }));
+    private static Schema.Column typeOf(ResultSetMetaData columns, int column) throws SQLException {
+        String own = columns.getColumnTypeName(column).toUpperCase(Locale.ROOT);
+        int code = jdbcType(columns, column);
+        String standard =
+                switch (code) {
+                    case Types.BIT -> "BOOLEAN";
+                    case Types.DECIMAL, Types.NUMERIC ->
+                        "DECIMAL(" + columns.getPrecision(column) + "," + columns.getScale(column) + ")";
+                    default ->
+                        Stream.of(JDBCType.values())
+                                .filter(type -> type.getVendorTypeNumber() == code)
+                                .map(JDBCType::getName)
+                                .findAny()
+                                .orElse("");
+                };
+        return Schema.Column.ofSql(columns.getColumnLabel(column), own.matches("JSONB?|UUID") ? own : standard);
     }
 
-    /** As {@link SourceType.Form#INSTANT} has it. */
+    /** As {@link Schema.Form#INSTANT} has it. */
     static String text(Instant instant) {
         return Ticks.text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
     }

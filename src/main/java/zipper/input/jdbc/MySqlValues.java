@@ -18,7 +18,7 @@ import zipper.diagnostics.Wording;
 import zipper.history.Ticks;
 import zipper.input.jdbc.JdbcValues.Column;
 import zipper.input.jdbc.JdbcValues.Reader;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 
 /** Reads the values that MySQL, MariaDB or their driver give otherwise than JDBC says. */
 final class MySqlValues {
@@ -32,7 +32,7 @@ final class MySqlValues {
         return switch (columns.getColumnTypeName(column)) {
             case "TIMESTAMP" ->
                 new Column(
-                        SourceType.instants(),
+                        Schema.Column.ofSql(columns.getColumnLabel(column), "TIMESTAMP WITH TIME ZONE"),
                         dateTimes(
                                 column,
                                 usual,

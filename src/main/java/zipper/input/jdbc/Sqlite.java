@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import zipper.schema.Numbers;
-import zipper.schema.SourceType;
+import zipper.schema.Schema;
 
 /** A session with SQLite. */
 final class Sqlite implements Vendor {
@@ -28,8 +28,8 @@ final class Sqlite implements Vendor {
 
     /** A value has a type and a column has none, whatever the driver makes of the row at hand. */
     @Override
-    public JdbcValues.Column column(ResultSetMetaData columns, int column) {
-        return new JdbcValues.Column(SourceType.of(null), row -> {
+    public JdbcValues.Column column(ResultSetMetaData columns, int column) throws SQLException {
+        return new JdbcValues.Column(new Schema.Column(columns.getColumnLabel(column), null), row -> {
             Object value = row.getObject(column);
             return value instanceof Double number
                     ? Numbers.shortest(number)
