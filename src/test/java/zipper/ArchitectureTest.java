@@ -1,5 +1,8 @@
 package zipper;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +12,10 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import zipper.ledger.Contents;
+import zipper.ledger.Part;
+import zipper.settings.EngineTraits;
+import zipper.settings.Settings;
 
 class ArchitectureTest {
     private static final List<String> TOP_DOWN = Stream.of(
@@ -21,6 +28,7 @@ class ArchitectureTest {
                     "files",
                     "files.parts",
                     "files.store",
+                    "local",
                     "output",
                     "input",
                     "input.jdbc",
@@ -36,8 +44,8 @@ class ArchitectureTest {
                     "settings",
                     "schema",
                     "time",
-                    "diagnostics",
-                    "history")
+                    "history",
+                    "diagnostics")
             .map(name -> "zipper." + name)
             .toList();
     private static final JavaClasses CLASSES = new ClassFileImporter().importPath("target/classes");
@@ -62,10 +70,40 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheCommandLineAndTheEnginesAskWhichEngineRuns() {
+        noClasses()
+                .that(resideOutsideOfPackages("zipper.cli..", "zipper.files..", "zipper.spark..")
+                        .and(not(belongToAnyOf(EngineTraits.class))))
+                .should()
+                .accessField(EngineTraits.class, "SPARK")
+                .orShould()
+                .accessField(EngineTraits.class, "LOCAL")
+                .orShould()
+                .callMethod(Settings.class, "spark")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theCommandsDoNotKnowWhatATableIsMadeOf() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("zipper.engine", "zipper.local")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Part.class)
+                .orShould()
+                .callMethod(Contents.class, "parts")
+                .orShould()
+                .callMethod(Contents.class, "size")
+                .check(CLASSES);
+    }
+
+    @Test
     void eachRoomKeepsToItsJob() {
-        forbid("zipper.spark..", "zipper.files..", "zipper.input..", "zipper.spill");
+        forbid("zipper.spark..", "zipper.files..", "zipper.local", "zipper.input..", "zipper.spill");
         forbid("zipper.spill", "zipper.ledger", "zipper.rows", "zipper.settings");
         forbid("zipper.history", "java.nio..");
+        forbid("zipper.files..", "zipper.input.jdbc", "zipper.input.duckdb");
         noClasses()
                 .that()
                 .resideOutsideOfPackage("zipper.spark..")

@@ -34,6 +34,7 @@ class ManualIT {
                 "docs/sources.md",
                 "docs/change-feeds.md",
                 "docs/partitions.md",
+                "docs/importing.md",
                 "docs/scheduling.md",
                 "docs/mending.md",
                 "docs/from-hive-sql.md"

@@ -71,7 +71,8 @@ final class Help {
             String words = argument instanceof OptionSpec flag
                     ? flag.longestName() + (flag.arity().max() == 0 ? "" : " " + flag.paramLabel())
                     : argument.paramLabel();
-            synopsis.append(argument.required() ? " " + words : " [" + words + "]");
+            boolean fits = ("Usage: " + synopsis + " [" + words + "] [FLAGS]").length() <= WIDTH;
+            synopsis.append(argument.required() ? " " + words : fits ? " [" + words + "]" : "");
         }
         Map<Boolean, List<Option<?>>> own = command.options.stream()
                 .collect(Collectors.partitioningBy(option -> option.spec().get().required()));

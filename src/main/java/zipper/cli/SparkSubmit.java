@@ -1,7 +1,6 @@
 package zipper.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
@@ -60,7 +59,7 @@ final class SparkSubmit {
     static int run(Settings settings, List<String> args, boolean verbose, Map<String, String> variables)
             throws IOException {
         List<String> command = new ArrayList<>(List.of(find(variables).toString()));
-        command.addAll(requireNonNull(settings.spark()).arguments());
+        command.addAll(settings.spark().arguments());
         // Said last, so that it wins over spark-defaults.conf.
         command.addAll(List.of("--deploy-mode", "client"));
         command.addAll(List.of("--class", Main.class.getName(), System.getProperty("java.class.path")));

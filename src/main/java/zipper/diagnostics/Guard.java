@@ -39,7 +39,8 @@ public enum Guard {
     ORPHANED_LEDGER("A table would be adopted anew, though a ledger beside it matches it."),
     MISTYPED_EXCLUDE("A column would be stored whose name is close to one in exclude.", Failure.Kind.USAGE),
     RENAMED_TWICE("An import may apply rename a second time.", Failure.Kind.USAGE),
-    CHANGED_SOURCE("An import finds a source that was changed, and settings that contradict its ledger."),
+    UNAPPLIED_QUERY("An import would store rows that input-query has not seen, and may be there to mask."),
+    DROPPED_END("A repair finds a version that is stored both as open and as deleted."),
     FAULTY_TABLE("A table with no ledger is imported or asked, and has faulty versions.", Failure.Kind.UNSOUND),
     CHANGED_TABLE("A question finds that the table was changed outside zipper.", Failure.Kind.UNSOUND),
     FORMULA("A CSV file would hold a value that a spreadsheet runs as a formula.");

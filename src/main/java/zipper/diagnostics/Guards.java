@@ -22,7 +22,7 @@ public record Guards(Set<Guard> allowed, boolean force) {
             }
             for (Guard guard : tripped) {
                 Log.tell("--force passes the guard " + guard.label() + ": "
-                        + doubts.examples(guard).get(0).problem());
+                        + doubts.of(guard).first().get(0).problem());
             }
         } finally {
             doubts.clear();
@@ -53,10 +53,10 @@ public record Guards(Set<Guard> allowed, boolean force) {
     private static List<String> refusal(List<Guard> tripped, Doubts doubts) {
         List<String> lines = new ArrayList<>();
         for (Guard guard : tripped) {
-            List<Doubt> examples = doubts.examples(guard);
+            List<Doubt> examples = doubts.of(guard).first();
             examples.forEach(doubt -> lines.add("guard " + guard.label() + ": " + doubt.problem()));
-            if (doubts.count(guard) > examples.size()) {
-                lines.add("There are " + doubts.count(guard) + " such cases in all.");
+            if (doubts.of(guard).total() > examples.size()) {
+                lines.add("There are " + doubts.of(guard).total() + " such cases in all.");
             }
             examples.stream().map(Doubt::remedy).distinct().forEach(lines::add);
         }

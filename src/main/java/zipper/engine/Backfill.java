@@ -2,17 +2,13 @@ package zipper.engine;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static zipper.history.Period.DAWN;
-import static zipper.history.Period.FOREVER;
 
 import java.io.IOException;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
@@ -37,7 +33,7 @@ public final class Backfill {
     /** Each night is a change of its own. Returns how many there were. */
     public int run(Period period, boolean amend, Consumer<Report> reports) throws IOException {
         State state = commands.currentOrEmpty();
-        NavigableMap<Long, Arrival> arrivals = commands.table.arrivals(period);
+        NavigableMap<Long, Arrival> arrivals = commands.table.inputs().arrivals(period);
         NavigableSet<Long> nights = due(state, period, arrivals.navigableKeySet());
         EarlierNights earlier = new EarlierNights(commands);
         earlier.search(state, arrivals, amend);
@@ -88,33 +84,21 @@ public final class Backfill {
                         "Take all the files of one unit together, with * in input.");
             }
         }
-        long last = state.loads().last();
-        long expired = state.expiredBefore();
-        NavigableSet<Long> due = times.tailSet(Math.max(last, expired), false).stream()
-                .takeWhile(settings.input()::isReady)
-                .collect(Collectors.toCollection(TreeSet::new));
-        Long waiting = times.higher(due.isEmpty() ? Math.max(last, expired) : due.last());
+        BackfillPlan plan = BackfillPlan.of(state, period, settings.table().grain(), times, settings.input()::isReady);
+        Long waiting = plan.waiting();
         String notReady = waiting == null ? null : "the input for " + commands.text(waiting) + " has no ready-file yet";
-        boolean bounded = period.from() != DAWN || !period.isOpen();
-        // A cron line with one bound always has loads in its period, so they must not hide that all inputs are gone.
-        boolean looksAhead = (period.from() == DAWN || period.isOpen())
-                && (last == DAWN || period.holds(settings.table().grain().plus(last, 1)));
-        if ((bounded && !(looksAhead && times.isEmpty()))
-                ? times.lower(waiting == null ? FOREVER : waiting) == null
-                        && !state.loads().hasAnyIn(period)
-                        && (expired == DAWN || period.from() >= expired)
-                : times.isEmpty()) {
+        if (plan.findsNothing()) {
             throw Failure.noInput(requireNonNullElse(
                             notReady,
                             "nothing matches the input "
                                     + Passwords.hiddenInUrl(
                                             settings.input().source().text())
-                                    + (bounded ? " in that period" : ""))
+                                    + (period.equals(Period.ALWAYS) ? "" : " in that period"))
                     + ".");
         }
         if (notReady != null) {
             Log.warn(notReady + ", so the backfill stops before it.");
         }
-        return due;
+        return plan.due();
     }
 }

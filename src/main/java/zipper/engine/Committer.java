@@ -5,26 +5,29 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.history.Tally;
+import zipper.history.Tally.Count;
 import zipper.ledger.Contents;
+import zipper.ledger.ErasedKeys;
 import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
+import zipper.ledger.LedgerFile;
 import zipper.ledger.LedgerFormat;
 import zipper.ledger.LoadLog;
-import zipper.ledger.Part;
+import zipper.ledger.StoredLedger;
 import zipper.machine.LockFile;
 import zipper.settings.Settings;
 
 /** The steps of a commit, and of the recovery from one that was cut short, for every store. */
 public final class Committer implements Closeable {
     private final LockedTable table;
-    private final Store store;
+    private final StoredLedger stored;
+    private final Publisher publisher;
     private final String name;
     private final boolean dryRun;
     private boolean inDoubt;
@@ -33,7 +36,8 @@ public final class Committer implements Closeable {
     /** Takes the table over, and closes it. */
     public Committer(LockedTable table, Settings settings, Access access) {
         this.table = table;
-        this.store = table.store();
+        this.stored = table.stored();
+        this.publisher = table.publisher();
         this.name = settings.table().name();
         this.dryRun = access.dryRun();
         this.started = access.started();
@@ -50,7 +54,7 @@ public final class Committer implements Closeable {
     /** Brings the store in line with the ledger, whatever a crash or a failed change left. Every change starts so. */
     void recover() throws IOException {
         Ledger live = table.ledger();
-        if (dryRun || store.hasLostLedger() || (live.format() == LedgerFormat.VERSION && !store.isUntidy())) {
+        if (dryRun || stored.isLost() || (live.format() == LedgerFormat.VERSION && !publisher.isUntidy())) {
             return;
         }
         sweep(live);
@@ -59,9 +63,14 @@ public final class Committer implements Closeable {
     /** Deletes all that the live ledger has no use for. */
     private void sweep(Ledger live) throws IOException {
         // Listed before the lock is checked, so that none of them can be a later run's.
-        Set<String> unused = store.files(live);
-        if (store.isLocked()) {
-            store.finish(live);
+        Set<String> unused = new TreeSet<>(stored.files.list());
+        unused.removeIf(publisher
+                .leftovers(live)
+                .or(LedgerFile::isOfLoads)
+                .or(LedgerFile.ERASED::matches)
+                .negate());
+        if (publisher.isLocked()) {
+            publisher.finish(live);
 
             unused.removeAll(live.files());
             try {
@@ -69,16 +78,16 @@ public final class Committer implements Closeable {
                     unused.removeAll(log.files());
                 }
             } catch (Failure damaged) {
-                unused.removeIf(file -> file.matches("(keys|loads)-.*"));
+                unused.removeIf(LedgerFile::isOfLoads);
             }
             delete(unused);
         }
-        store.end();
+        publisher.end();
     }
 
-    void stage(String file, byte[] bytes) throws IOException {
+    private void stage(String file, byte[] bytes) throws IOException {
         if (!dryRun) {
-            store.stage(file, bytes);
+            stored.files.stage(file, out -> out.write(bytes));
         }
     }
 
@@ -97,7 +106,7 @@ public final class Committer implements Closeable {
                 permanent.erased(),
                 permanent.journal().with(line.signed((System.nanoTime() - started) / 1_000_000))));
         if (dryRun) {
-            store.use(planned, false);
+            stored.use(planned, false);
             table.advance();
             return;
         }
@@ -105,24 +114,24 @@ public final class Committer implements Closeable {
         Contents before = table.contents();
         List<String> sealed = new ArrayList<>();
         byte[] bytes = LedgerFormat.write(planned, (file, loads) -> {
-            store.stage(file, loads);
+            stage(file, loads);
             sealed.add(file);
         });
-        Ledger next = sealed.isEmpty() ? planned : store.reader.read(bytes, name);
-        store.prepare(before, next, bytes);
-        if (!store.isLocked()) {
-            throw LockFile.lost(store.locate("lock"));
+        Ledger next = sealed.isEmpty() ? planned : stored.reader.read(bytes, name);
+        publisher.prepare(before, next, bytes);
+        if (!publisher.isLocked()) {
+            throw LockFile.lost(stored.files.locate("lock"));
         }
-        if (!store.isUnchanged(before, next)) {
+        if (!publisher.isUnchanged(before, next)) {
             throw Failure.unsound(
                     name + " was changed outside zipper during this run.",
                     "Find what else writes to it, and run `zipper repair`.");
         }
         Log.detail("staged; committing");
         inDoubt = true;
-        store.publish(before, next);
+        publisher.publish(before, next);
         inDoubt = false;
-        store.use(next, false);
+        stored.use(next, false);
         try {
             table.advance();
             tidyAfter(previous, next);
@@ -145,20 +154,17 @@ public final class Committer implements Closeable {
     private void prove(Staged staged, Contents before) {
         Tally planned = staged.tally();
         Staged.Applied applied = staged.applied();
-        Set<String> old = before.parts().stream().map(Part::name).collect(Collectors.toSet());
-        List<String> unread = Stream.concat(
-                        before.without(staged.contents()).stream(), staged.contents().without(before).stream())
-                .map(Part::name)
-                .filter(part -> old.contains(part) && !applied.read().contains(part))
-                .distinct()
+        List<String> unread = before.replacedIn(staged.contents()).stream()
+                .filter(part -> !applied.read().contains(part))
                 .toList();
         String fault = null;
         if (!unread.isEmpty()) {
             fault = "it would replace parts that it did not read: " + Wording.list(unread);
-        } else if (applied.touched() != planned.touched() || applied.rowGrowth() != planned.rowGrowth()) {
+        } else if (applied.touched() != planned.get(Count.TOUCHED)
+                || applied.rowGrowth() != planned.get(Count.ROW_GROWTH)) {
             fault = "it alters " + Wording.count(applied.touched(), "row") + " and gains " + applied.rowGrowth()
-                    + ", where " + planned.touched() + " and " + planned.rowGrowth() + " were due";
-        } else if (planned.edited() > 0 && staged.contents().matches(before)) {
+                    + ", where " + planned.get(Count.TOUCHED) + " and " + planned.get(Count.ROW_GROWTH) + " were due";
+        } else if (planned.get(Count.EDITS) > 0 && !staged.changes()) {
             // One change in four billion. Committing it would record the change and keep the old rows.
             fault = "the changed table has the checksum of the old one";
         }
@@ -171,15 +177,15 @@ public final class Committer implements Closeable {
 
     /** Tells what is spent from the two ledgers, since a store may have too many files to list each night. */
     private void tidyAfter(Ledger previous, Ledger next) throws IOException {
-        if (next.available() == Ledger.Available.NEITHER && !store.isLocked()) {
-            throw LockFile.lost(store.locate("lock"));
+        if (next.available() == Ledger.Available.NEITHER && !publisher.isLocked()) {
+            throw LockFile.lost(stored.files.locate("lock"));
         }
-        if (previous.serial() == 0 || next.available() == Ledger.Available.NEITHER || !store.isLocked()) {
+        if (previous.serial() == 0 || next.available() == Ledger.Available.NEITHER || !publisher.isLocked()) {
             sweep(next);
             return;
         }
-        store.finish(next);
-        store.release(previous, next);
+        publisher.finish(next);
+        publisher.release(previous, next);
         Set<String> spent = previous.files();
         spent.removeAll(next.files());
         delete(spent);
@@ -188,12 +194,21 @@ public final class Committer implements Closeable {
         } catch (Failure damaged) {
             Log.detail("the files of loads that cannot be read are left");
         }
-        store.end();
+        publisher.end();
+    }
+
+    /** The ledger, naming these erased keys, whose file is staged. */
+    Ledger naming(Ledger next, ErasedKeys erased) throws IOException {
+        String file = erased.name(next.serial());
+        if (!file.isEmpty()) {
+            stage(file, erased.bytes());
+        }
+        return next.withErased(file);
     }
 
     private void delete(Set<String> files) throws IOException {
         for (String file : files) {
-            store.delete(file);
+            stored.files.delete(file);
         }
     }
 
@@ -201,7 +216,7 @@ public final class Committer implements Closeable {
     public void close() throws IOException {
         try (table) {
             // If publishing failed, only the next run can see whether it took effect.
-            if (!inDoubt && store.isUntidy()) {
+            if (!inDoubt && publisher.isUntidy()) {
                 recover();
             }
         } catch (Exception failure) {

@@ -18,6 +18,7 @@ import zipper.history.LoadRule;
 import zipper.history.Mode;
 import zipper.history.RollbackRule;
 import zipper.history.Rule;
+import zipper.history.Tally.Count;
 import zipper.ledger.State;
 import zipper.rows.Layout;
 import zipper.rows.Ranking;
@@ -42,7 +43,7 @@ final class DatedLoads extends LoadCommands {
                 : retrying(before, loads, load, input);
         Staged staged = check.thenRequireMatch(before, () -> input.stage().apply(rule));
         if (old != null
-                && isRetry(before, old, load, staged)
+                && isRetry(old, load, staged)
                 && (!amend || old.matching().equals(load.matching()))) {
             return retried(before, time, amend, input, staged);
         }
@@ -85,9 +86,9 @@ final class DatedLoads extends LoadCommands {
     @Override
     Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
         Staged staged = check.thenRequireMatch(before, () -> input.stage().apply(retrying(before, loads, load, input)));
-        return isRetry(before, requireNonNull(loads.get(load.time())), load, staged)
+        return isRetry(requireNonNull(loads.get(load.time())), load, staged)
                 ? Likeness.SAME
-                : staged.contents().matches(before.contents()) ? Likeness.SAME_TABLE : Likeness.OTHER;
+                : staged.changes() ? Likeness.OTHER : Likeness.SAME_TABLE;
     }
 
     /** A retry is judged by the rules that the day was loaded with, whatever they are now. */
@@ -130,10 +131,10 @@ final class DatedLoads extends LoadCommands {
         return new LoadRule(time, incoming, loads, columns(before, layout), settled, new Ranking(settings, layout));
     }
 
-    private static boolean isRetry(State before, Load old, Load load, Staged staged) {
-        return staged.contents().matches(before.contents())
+    private static boolean isRetry(Load old, Load load, Staged staged) {
+        return !staged.changes()
                 && old.mode() == load.mode()
-                && (!old.hasKeys() || staged.tally().listsSameKeys());
+                && (!old.hasKeys() || staged.tally().get(Count.RELISTED) == 0);
     }
 
     @Override

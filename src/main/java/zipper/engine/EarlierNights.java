@@ -52,7 +52,7 @@ final class EarlierNights {
     /** The guards look only at files whose names show their dates. */
     private boolean areVisible() {
         if (visible == null) {
-            visible = commands.table.showsArrivals();
+            visible = commands.table.inputs().showsArrivals();
         }
         return visible;
     }
@@ -70,6 +70,7 @@ final class EarlierNights {
         }
         Set<Long> skipped = state.skipped();
         for (Map.Entry<Long, Arrival> night : commands.table
+                .inputs()
                 .arrivals(new Period(last + 1, source.grain().floor(time)))
                 .entrySet()) {
             if (!skipped.contains(night.getKey()) && stamp(night, false) != null) {

@@ -11,8 +11,10 @@ import zipper.history.EventRule;
 import zipper.history.Grain;
 import zipper.history.Load;
 import zipper.history.Mode;
-import zipper.history.Remarks;
+import zipper.history.Remark;
 import zipper.history.Rule;
+import zipper.history.Tally;
+import zipper.history.Tally.Count;
 import zipper.ledger.State;
 import zipper.rows.EventTimes;
 import zipper.rows.Layout;
@@ -38,16 +40,15 @@ final class EventLoads extends LoadCommands {
                 input.layout(),
                 input.schema().types());
         Staged staged = check.thenRequireMatch(before, () -> input.stage().apply(rule));
-        Remarks remarks = staged.tally().remarks();
-        if (remarks.has(Remarks.Kind.NEWS)) {
+        Tally tally = staged.tally();
+        if (tally.has(Remark.NEWS)) {
             doubts.clear();
             throw Failure.refused(
-                    text(time) + " is already loaded, without these events: " + remarks.list(Remarks.Kind.NEWS) + ".",
+                    text(time) + " is already loaded, without these events: "
+                            + tally.remarks(Remark.NEWS).list() + ".",
                     "Load them under a later date, and they take their places. --amend replaces the last load.");
         }
-        if (loads.containsKey(time)
-                && staged.contents().matches(before.contents())
-                && !staged.tally().changedDeletes()) {
+        if (loads.containsKey(time) && !staged.changes() && staged.tally().get(Count.CHANGED_DELETES) == 0) {
             return retried(before, time, amend, input, staged);
         }
         checks.checkShares(time, staged, before.open(), false);
@@ -58,10 +59,9 @@ final class EventLoads extends LoadCommands {
     Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
         EventRule rule = rule(
                 before, null, loads, load.time(), input.layout(), input.schema().types());
-        Remarks remarks = check.thenRequireMatch(before, () -> input.stage().apply(rule))
-                .tally()
-                .remarks();
-        return remarks.has(Remarks.Kind.NEWS) || remarks.has(Remarks.Kind.GONE) ? Likeness.OTHER : Likeness.SAME;
+        Tally tally =
+                check.thenRequireMatch(before, () -> input.stage().apply(rule)).tally();
+        return tally.has(Remark.NEWS) || tally.has(Remark.GONE) ? Likeness.OTHER : Likeness.SAME;
     }
 
     private NavigableMap<Long, Load> lastAlone(long time, NavigableMap<Long, Load> loads) {

@@ -36,7 +36,7 @@ public record Input(
         @Nullable InputStamp files,
         SetAside rejects,
         SpellingAdvice.Survey survey,
-        IOFunction<Rule, Staged> stage,
+        IOFunction<Rule.ForEachKey, Staged> stage,
         IOConsumer<Load> stageKeys,
         Closeable held)
         implements Closeable {

@@ -16,8 +16,6 @@ import zipper.diagnostics.Wording;
 import zipper.history.Census;
 import zipper.history.Counts;
 import zipper.history.Load;
-import zipper.history.Matching;
-import zipper.history.Mode;
 import zipper.history.Period;
 import zipper.history.Ticks;
 import zipper.ledger.Contents;
@@ -47,10 +45,9 @@ public final class LedgerCheck {
     /** The recorded state, if there is one, once the settings prove to mean what they meant then. */
     @Nullable
     State recorded() throws IOException {
-        if (table.store().hasLostLedger()) {
+        if (table.stored().isLost()) {
             throw Failure.unsound(
-                    table.store().locate(settings.spark() == null ? "ledger.json" : "ledger-N.json")
-                            + " is missing, though its folder holds the history of earlier loads.",
+                    table.stored().place + " is missing, though its folder holds the history of earlier loads.",
                     "Restore it from a backup. Or run `zipper repair`, which infers the loads from the table and deletes the rest.");
         }
         State state = table.ledger().state();
@@ -124,21 +121,20 @@ public final class LedgerCheck {
                     setting + " is " + Wording.quoted(given) + ", but the ledger of " + name + " fixed it as "
                             + Wording.quoted(recorded) + ".",
                     "Use the ledger's value: another would change what the stored rows mean."
-                            + (recorded.isEmpty()
-                                            && settings.spark() == null
-                                            && setting.matches("(id|sequence|loaded-at)-column")
-                                    ? " To gain the column, import the table with `zipper init --source`."
+                            + (settings.engine().readsInputs && !setting.equals(Setting.TIME_ZONE.label())
+                                    ? " To change it, import the table into a new one that has the setting, as in `zipper init --source "
+                                            + name + " --table NEW`."
                                     : ""));
         }
     }
 
     void requireTable() throws IOException {
-        if (table.size() < 0) {
+        if (!table.exists()) {
             throw table.ledger().current().contents().exists()
                     ? Failure.unsound(
                             name + " is missing, though its ledger records it.",
                             "Restore it, and run `zipper repair` if it is an older copy. To start anew, delete the ledger's folder, "
-                                    + table.store().locate("") + ".")
+                                    + table.stored().files.locate("") + ".")
                     : Failure.unsound(
                             name + " does not exist.",
                             "Check the table setting. `zipper merge` or `zipper init --source` creates a table.");
@@ -152,7 +148,7 @@ public final class LedgerCheck {
         if (state == null) {
             return adopted("Run `zipper verify` to list the faults and `zipper repair` to mend them.", new TreeMap<>());
         }
-        if (table.size() != state.contents().size()) {
+        if (table.plainlyDiffersFrom(state.contents())) {
             requireMatch(state.contents());
         }
         return state;
@@ -160,7 +156,7 @@ public final class LedgerCheck {
 
     /** As {@link #current}, but where there is no table and never was one, an empty state. */
     State currentOrEmpty() throws IOException {
-        if (table.size() >= 0 || table.ledger().current().contents().exists() || recorded() != null) {
+        if (table.exists() || table.ledger().current().contents().exists() || recorded() != null) {
             return current();
         }
         settings.table().checkStatuses();
@@ -169,7 +165,7 @@ public final class LedgerCheck {
 
     State adopted(String remedyForFaults, NavigableMap<Long, Load> known) throws IOException {
         Log.detail(name + " has no ledger; verifying it");
-        Examples faults = new Examples();
+        Examples<String> faults = new Examples<>();
         Census census = table.check(fault -> faults.add(() -> fault.describe(name)));
         faults.refuseAny(Failure.Kind.UNSOUND, "faults were found", remedyForFaults);
         return inferred(table.contents(), census, known);
@@ -178,23 +174,15 @@ public final class LedgerCheck {
     /** Keeps the known loads up to the table's last date, and infers one for each date that none explains. */
     State inferred(Contents contents, Census census, NavigableMap<Long, Load> known) throws IOException {
         Layout layout = table.layout();
-        NavigableMap<Long, Counts> changes = census.changes();
-        boolean events = settings.table().startsAt() != null;
+        Dating dating = Dating.of(settings);
         Failure future = futureDate(census);
-        if (future != null && (events ? known.isEmpty() : !known.containsKey(changes.lastKey()))) {
+        if (future != null && !dating.explains(known, census.changes().lastKey())) {
             throw future;
         }
-        NavigableMap<Long, Load> loads = new TreeMap<>();
-        if (events && !(known.isEmpty() && changes.isEmpty())) {
-            // Which load brought which event is unknown, so one stands for them all.
-            long last = known.isEmpty() ? changes.lastKey() : known.lastKey();
-            changes = new TreeMap<>(Map.of(last, new Counts(census.open(), 0, 0, 0)));
-        } else if (!changes.isEmpty()) {
-            known.headMap(changes.lastKey(), true).forEach((time, load) -> loads.put(time, load.afterRepair()));
-        }
-        Matching matching =
-                new MatchingRules(settings).of(layout, settings.rules().unchanged());
-        changes.forEach((time, counts) -> loads.putIfAbsent(time, new Load(time, Mode.INFERRED, matching, counts, 0)));
+        NavigableMap<Long, Load> loads = dating.infer(
+                known,
+                census,
+                new MatchingRules(settings).of(layout, settings.rules().unchanged()));
         return new KeyTypes(table, settings)
                 .recordedIfTheyHold(new State(
                         contents,

@@ -13,8 +13,9 @@ import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.history.Load;
 import zipper.history.Ticks;
+import zipper.ledger.LedgerFile;
+import zipper.ledger.LedgerFiles;
 import zipper.ledger.LoadLog;
-import zipper.ledger.Part;
 import zipper.ledger.State;
 
 /**
@@ -51,7 +52,7 @@ public record LedgerDamage(
         boolean whole = failures.isEmpty();
         boolean lostErased = false;
         try {
-            table.store().erasedKeys();
+            table.stored().erasedKeys();
         } catch (Failure lost) {
             failures.add(lost);
             lostErased = true;
@@ -61,15 +62,14 @@ public record LedgerDamage(
                 loads,
                 new ArrayList<>(),
                 whole,
-                !deletes.isEmpty() && !table.store().hasIntactKeys(deletes),
+                !deletes.isEmpty() && !table.keyRecords().isIntact(deletes),
                 lostErased);
         if (damage.lostDeletes) {
-            failures.add(lostDeletes(table.store(), deletes));
+            failures.add(lostDeletes(table.stored().files, deletes));
         }
         for (Map.Entry<Long, Load> load : loads.entrySet()) {
-            if (load.getValue().hasKeys()
-                    && !table.store().hasIntactKeys(load.getValue().keysName())) {
-                failures.add(lostKeys(table.store(), load.getValue()));
+            if (load.getValue().hasKeys() && !table.keyRecords().isIntact(LedgerFile.keysOf(load.getValue()))) {
+                failures.add(lostKeys(table.stored().files, load.getValue()));
                 damage.keyless.add(Ticks.text(load.getKey()));
                 load.setValue(load.getValue().inferred());
             }
@@ -78,32 +78,29 @@ public record LedgerDamage(
         return damage;
     }
 
-    public static Failure lostKeys(Store store, Load load) {
+    public static Failure lostKeys(LedgerFiles files, Load load) {
         return Failure.unsound(
-                store.locate(load.keysName()) + " is missing or damaged; it lists the keys of that day's load.",
+                files.locate(LedgerFile.keysOf(load)) + " is missing or damaged; it lists the keys of that day's load.",
                 "Restore it from a backup. Or run `zipper repair`, which makes that load an inferred one.");
     }
 
-    public static Failure lostFile(Store store, String file) {
+    public static Failure lostFile(LedgerFiles files, String file) {
         return Failure.unsound(
-                store.locate(file) + " is missing or damaged, and may hold the keys.", "Run `zipper repair` first.");
+                files.locate(file) + " is missing or damaged, and may hold the keys.", "Run `zipper repair` first.");
     }
 
-    public static Failure lostDeletes(Store store, String file) {
+    public static Failure lostDeletes(LedgerFiles files, String file) {
         return Failure.unsound(
-                store.locate(file) + " is missing or damaged; it holds the remembered deletes.",
+                files.locate(file) + " is missing or damaged; it holds the remembered deletes.",
                 "Restore it from a backup. Or run `zipper repair`, which forgets those that end no version.");
     }
 
     static @Nullable Failure ofSpare(Table table) throws IOException {
-        for (Part part : table.ledger().keptParts()) {
-            String place = table.store().damaged(part);
-            if (place != null) {
-                return Failure.unsound(
+        String place = table.publisher().damagedSpare(table.ledger());
+        return place == null
+                ? null
+                : Failure.unsound(
                         place + ", the other generation of the table, is missing or was changed.",
                         "Use `zipper rollback` or `zipper revert` in place of undo. `zipper repair`, like any change, forgets it.");
-            }
-        }
-        return null;
     }
 }

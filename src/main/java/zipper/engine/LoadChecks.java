@@ -16,9 +16,10 @@ import zipper.diagnostics.Wording;
 import zipper.history.Grain;
 import zipper.history.Load;
 import zipper.history.Mode;
-import zipper.history.Remarks;
+import zipper.history.Remark;
 import zipper.history.Respellings;
 import zipper.history.Tally;
+import zipper.history.Tally.Count;
 import zipper.history.Ticks;
 import zipper.ledger.State;
 import zipper.rows.SpellingAdvice;
@@ -73,7 +74,7 @@ record LoadChecks(Settings settings, Doubts doubts) {
     }
 
     void checkSnapshot(long time, Tally tally) {
-        if (tally.listed() == 0) {
+        if (tally.get(Count.LISTED) == 0) {
             doubts.add(
                     Guard.EMPTY_SNAPSHOT,
                     "the snapshot for " + Ticks.text(time) + " has no rows, so it would delete every key.",
@@ -97,13 +98,15 @@ record LoadChecks(Settings settings, Doubts doubts) {
                     "this would delete " + deleted + of + "max-delete, " + maxDelete.text() + ".",
                     "Check that the input is complete.");
         }
-        if ((isLarge || maxChange.isSet()) && holding > 0 && maxChange.isExceededBy(tally.differing(), holding)) {
+        if ((isLarge || maxChange.isSet())
+                && holding > 0
+                && maxChange.isExceededBy(tally.get(Count.DIFFERING), holding)) {
             Map.Entry<Integer, Tally.ColumnChange> most = Collections.max(
                     tally.columns().entrySet(),
                     Comparator.comparingLong(column -> column.getValue().keys()));
             doubts.add(
                     Guard.MAX_CHANGE,
-                    "this would change " + tally.differing() + of + "max-change, " + maxChange.text() + ". "
+                    "this would change " + tally.get(Count.DIFFERING) + of + "max-change, " + maxChange.text() + ". "
                             + staged.layout().businessColumns().get(most.getKey()) + " differs most, in "
                             + Wording.count(most.getValue().keys(), "key") + ", " + example(most.getValue()) + ".",
                     "Check whether the source respelled it (see types, trim, date-columns and untracked).");
@@ -117,45 +120,45 @@ record LoadChecks(Settings settings, Doubts doubts) {
     /** For what the rule saw in the input's rows. */
     void checkRows(Staged staged, Input input) {
         checkRespellings(staged, input);
-        Remarks remarks = staged.tally().remarks();
+        Tally tally = staged.tally();
         String oldTime = "If the feed sends a deleted row's old time, give starts-at the time of the change itself.";
         check(
-                remarks,
-                Remarks.Kind.FUTURE,
+                tally,
+                Remark.FUTURE,
                 Guard.FUTURE,
                 " is later than tomorrow, and no real event could replace it.",
                 "Check the column that starts-at names, and time-zone.");
         check(
-                remarks,
-                Remarks.Kind.WIPE,
+                tally,
+                Remark.WIPE,
                 Guard.SAME_TIME,
                 " is a delete at the very time of a row of its key, and could wipe that version.",
                 oldTime);
         check(
-                remarks,
-                Remarks.Kind.REVIVAL,
+                tally,
+                Remark.REVIVAL,
                 Guard.SAME_TIME,
                 " is a row at the very time of an earlier load's delete, and would replace it.",
                 oldTime);
         check(
-                remarks,
-                Remarks.Kind.UNORDERED,
+                tally,
+                Remark.UNORDERED,
                 Guard.REPEATED_HOUR,
                 " may be older than the stored row, whose time lies in the hour that the clock shows twice.",
                 "Check in the source which is the later. A table with time-zone = \"UTC\" has no such hour.");
-        if (remarks.has(Remarks.Kind.STALE)) {
+        if (tally.has(Remark.STALE)) {
             doubts.add(
                     Guard.STALE_ROWS,
                     "a row would replace one that is greater in "
                             + Wording.list(settings.rules().latestBy()) + " (latest-by), in key "
-                            + remarks.list(Remarks.Kind.STALE) + ".",
+                            + tally.remarks(Remark.STALE).list() + ".",
                     "Check that the input is the right day's. If rows do arrive late, keep them in a new table with starts-at. If latest-by only orders the rows of one load, allow this guard.");
         }
     }
 
-    private void check(Remarks remarks, Remarks.Kind kind, Guard guard, String problem, String remedy) {
-        if (remarks.has(kind)) {
-            doubts.add(guard, remarks.list(kind) + problem, remedy);
+    private void check(Tally tally, Remark kind, Guard guard, String problem, String remedy) {
+        if (tally.has(kind)) {
+            doubts.add(guard, tally.remarks(kind).list() + problem, remedy);
         }
     }
 
@@ -178,7 +181,7 @@ record LoadChecks(Settings settings, Doubts doubts) {
     }
 
     void checkRowsRemain(State before, Staged staged) {
-        if (before.rows() + staged.tally().rowGrowth() == 0 && before.rows() > 0) {
+        if (before.rows() + staged.tally().get(Count.ROW_GROWTH) == 0 && before.rows() > 0) {
             doubts.add(Guard.EMPTY_TABLE, "this would leave the table with no rows.", "Check the date.");
         }
     }

@@ -11,7 +11,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
-import zipper.diagnostics.Guard;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.history.Comparison;
@@ -20,6 +19,7 @@ import zipper.history.Load;
 import zipper.history.Mode;
 import zipper.history.Rule;
 import zipper.history.Tally;
+import zipper.history.Tally.Count;
 import zipper.history.Unchanged;
 import zipper.ledger.Journal;
 import zipper.ledger.State;
@@ -48,9 +48,7 @@ public abstract class LoadCommands extends WritingCommands {
     }
 
     public static LoadCommands of(Committer committer, Settings settings, boolean force) throws IOException {
-        return settings.table().startsAt() == null
-                ? new DatedLoads(committer, settings, force)
-                : new EventLoads(committer, settings, force);
+        return Dating.of(settings).loads(committer, settings, force);
     }
 
     /** {@code loads} are those from the new one's time on. */
@@ -99,12 +97,20 @@ public abstract class LoadCommands extends WritingCommands {
                 check.requireZone(before, zoneUse(input));
                 requireRowCount(input);
                 Load load = newLoad(time, rules.mode(), input);
-                State known = before.with(State.Note.EXCLUDED, String.join("\n", rules.confirmedExclusions()));
+                State known = before.with(State.Note.EXCLUDED, String.join("\n", rules.confirmedExclusions()))
+                        .with(State.Note.QUERY, queryOfAllLoads(before));
                 Report report = load(retry ? before : withZone(known, zoneUse(input)), loads, load, amend, input);
                 warnOfRejects(load, input);
                 return report.leavingOut(input.rejects().count(), input.erased());
             }
         });
+    }
+
+    /** So that an import can tell that the query has masked every row already. */
+    private String queryOfAllLoads(State before) {
+        String digest =
+                settings.input().query() == null ? "" : settings.input().query().digest();
+        return before.rows() == 0 || digest.equals(before.note(State.Note.QUERY)) ? digest : "";
     }
 
     private void checkDate(State before, long time, boolean isLoaded, boolean amend) {
@@ -122,7 +128,7 @@ public abstract class LoadCommands extends WritingCommands {
         rules.confirmedExclusions()
                 .addAll(state.note(State.Note.EXCLUDED).lines().toList());
         settings.input().requireReady(time);
-        return table.read(time, rules, table.store().erasedKeys());
+        return table.inputs().read(time, rules, erasures.keys());
     }
 
     private Zone.Use zoneUse(Input input) {
@@ -190,12 +196,7 @@ public abstract class LoadCommands extends WritingCommands {
 
     private State withKeyTypes(State before) throws IOException {
         KeyTypes types = new KeyTypes(table, settings);
-        if (types.differFrom(before) && !table.ledger().permanent().erased().isEmpty()) {
-            doubts.add(
-                    Guard.LOST_ERASURES,
-                    "the key's entry in types has changed, so a key that was erased could come back in another spelling.",
-                    "Keep the key's type. Or erase those keys again, as they would be stored now, and run this load once with --force.");
-        }
+        erasures.checkKeyTypes(types.differFrom(before));
         return types.required(before, table::selectStaged);
     }
 
@@ -310,7 +311,7 @@ public abstract class LoadCommands extends WritingCommands {
             throws IOException {
         State after = after(before, staged).with(before.loads().replacingFrom(time, loads));
         after = withZone(
-                staged.tally().changedDeletes()
+                staged.tally().get(Count.CHANGED_DELETES) > 0
                         ? after.with(State.Note.DELETES, table.ledger().nextDeletes())
                         : after,
                 Zone.Use.NONE);

@@ -83,7 +83,7 @@ public final class Questions {
                 .toArray()) {
             if (!loads.isEmpty() && Grain.DAY.floor(time) > loads.last()) {
                 Log.warn(Ticks.text(time) + " is after the last load, " + Ticks.text(loads.last()) + ".");
-            } else if (settings.table().startsAt() == null
+            } else if (Dating.of(settings).followsLoads()
                     && state.expiredBefore() == DAWN
                     && !loads.isEmpty()
                     && !loads.hasAnyIn(
@@ -164,7 +164,7 @@ public final class Questions {
         // Format 2 did not record --keep-rows, but a version that had ended shows it.
         long expired = state.expiredBefore();
         Layout layout = layout();
-        AtomicBoolean kept = new AtomicBoolean(settings.table().startsAt() != null);
+        AtomicBoolean kept = new AtomicBoolean(!Dating.of(settings).followsLoads());
         table.select(new Period(DAWN, expired), new int[] {layout.end()}, (Answer.Rows)
                 end -> kept.compareAndSet(false, layout.until(end.get(0)) <= expired));
         return !kept.get();
@@ -260,7 +260,7 @@ public final class Questions {
     }
 
     public List<Journal.Line> changes() throws IOException {
-        return table.store().changes();
+        return table.stored().changes();
     }
 
     /** A table's size and, unless it is sound and matches an intact ledger, the objection to it. */
@@ -272,7 +272,7 @@ public final class Questions {
         // A writer deletes what its new ledger no longer names.
         List<Failure> damage = LedgerDamage.of(table).failures();
         boolean damaged = !damage.isEmpty()
-                && table.store().latestSerial() <= table.ledger().serial();
+                && table.publisher().latestSerial() <= table.ledger().serial();
         answer.header(List.of("fault", "key", "line", "detail"));
         AtomicLong faults = new AtomicLong();
         Census census = table.check(fault -> {

@@ -7,6 +7,7 @@ import zipper.diagnostics.Wording;
 import zipper.history.Counts;
 import zipper.history.Grain;
 import zipper.history.Tally;
+import zipper.history.Tally.Count;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
 import zipper.ledger.State;
@@ -26,14 +27,14 @@ public record Report(String line, JsonObject fields) {
         fields.addProperty("changed", counts.changed());
         fields.addProperty("deleted", counts.deleted());
         fields.addProperty("unchanged", counts.unchanged());
-        fields.addProperty("overwritten", staged.tally().overwritten());
+        fields.addProperty("overwritten", staged.tally().get(Count.OVERWRITTEN));
         fields.add("columns", columns);
         String line = time + ": " + counts.added() + " added, " + counts.changed() + " changed, " + counts.deleted()
                 + " deleted, " + counts.unchanged() + " unchanged";
         GeneratedColumns generated = staged.layout().table().generated();
         if (generated.id() != null || generated.sequence() != null) {
             // A version is known by its key and start, so one whose start moves is dropped and made anew.
-            long gone = staged.tally().dropped();
+            long gone = staged.tally().get(Count.DROPPED);
             fields.addProperty("gone", gone);
             line += gone == 0 ? "" : "; " + Wording.count(gone, "version id") + " gone";
         }
@@ -52,8 +53,8 @@ public record Report(String line, JsonObject fields) {
     }
 
     static Report ofRollback(String time, int loads, Tally tally, State after) {
-        long removed = tally.dropped();
-        long reopened = tally.reopened();
+        long removed = tally.get(Count.DROPPED);
+        long reopened = tally.get(Count.REOPENED);
         JsonObject fields = dated("rollback", time);
         fields.addProperty("loads", loads);
         fields.addProperty("removed", removed);
@@ -63,12 +64,17 @@ public record Report(String line, JsonObject fields) {
         return sized(line, fields, after);
     }
 
-    static Report ofRepair(long faults, long removed, State after) {
+    /** {@code twins} names the versions that were stored both as open and as deleted. */
+    static Report ofRepair(long faults, long removed, String twins, State after) {
         JsonObject fields = action("repair");
         fields.addProperty("faults", faults);
         fields.addProperty("removed", removed);
+        if (!twins.isEmpty()) {
+            fields.addProperty("twins", twins);
+        }
         return sized(
-                "repair: " + Wording.count(faults, "fault") + " mended, " + Wording.count(removed, "row") + " removed",
+                "repair: " + Wording.count(faults, "fault") + " mended, " + Wording.count(removed, "row") + " removed"
+                        + (twins.isEmpty() ? "" : "; kept the later row of " + twins),
                 fields,
                 after);
     }

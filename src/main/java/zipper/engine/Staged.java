@@ -10,12 +10,14 @@ import zipper.rows.NewKeys;
 /**
  * A change that is ready to commit.
  *
+ * @param changes whether any row or column is another than before
  * @param tally what the rule planned
  * @param holding how many versions held at the rule's time before it; not counted for the latest load
  * @param newKeys null where there is no input
  */
 public record Staged(
         Contents contents,
+        boolean changes,
         Layout layout,
         Tally tally,
         Applied applied,

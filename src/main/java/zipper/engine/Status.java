@@ -33,8 +33,8 @@ public record Status(Health health, @Nullable State recorded) {
     public static Status of(Engine engine, Settings settings, long maxAge) throws IOException {
         try (Table table = engine.read()) {
             State state = new LedgerCheck(table, settings).recorded();
-            if (table.size() < 0 || state == null) {
-                return new Status(table.size() < 0 ? Health.MISSING : Health.NO_LEDGER, state);
+            if (!table.exists() || state == null) {
+                return new Status(!table.exists() ? Health.MISSING : Health.NO_LEDGER, state);
             }
             boolean late = maxAge != Period.FOREVER && (state.loads().isEmpty() || age(state, settings) > maxAge);
             return new Status(

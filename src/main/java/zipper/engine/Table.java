@@ -7,29 +7,37 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
 import zipper.history.Census;
 import zipper.history.Fault;
 import zipper.history.Period;
 import zipper.history.Row;
 import zipper.ledger.Contents;
 import zipper.ledger.Ledger;
+import zipper.ledger.StoredLedger;
 import zipper.rows.Layout;
 
 /** One content of a table, which stays the same while it is open, and the ledger that goes with it. */
 public interface Table extends Closeable {
-    Store store();
+    StoredLedger stored();
 
     default Ledger ledger() {
-        return store().ledger();
+        return stored().ledger();
     }
 
-    /** The size that its contents would have, known without reading; negative if there is no table. */
-    long size() throws IOException;
+    Publisher publisher();
+
+    KeyRecords keyRecords();
+
+    /** For a table that has no ledger: the doubt, if one lies beside it that seems to be its. */
+    default @Nullable Doubt orphanedLedger() throws IOException {
+        return null;
+    }
+
+    boolean exists() throws IOException;
 
     /** Whether it differs from those contents in what is known without more reading. */
-    default boolean plainlyDiffersFrom(Contents recorded) throws IOException {
-        return size() != recorded.size();
-    }
+    boolean plainlyDiffersFrom(Contents recorded) throws IOException;
 
     /** May read the table, unless a scan just did. */
     Contents contents() throws IOException;

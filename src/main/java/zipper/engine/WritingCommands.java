@@ -11,6 +11,7 @@ import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.history.Tally;
+import zipper.history.Tally.Count;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
@@ -33,12 +34,15 @@ abstract class WritingCommands {
     /** Of the change at hand. They are judged before it is committed. */
     final Doubts doubts = new Doubts();
 
+    final Erasures erasures;
+
     WritingCommands(Committer committer, Settings settings, boolean force) throws IOException {
         this.committer = committer;
         this.table = committer.table();
         this.settings = settings;
         this.check = new LedgerCheck(table, settings);
         this.guards = new Guards(settings.allowed(), force);
+        this.erasures = new Erasures(table, settings, doubts);
         committer.recover();
     }
 
@@ -61,9 +65,7 @@ abstract class WritingCommands {
 
     @Nullable
     Doubt orphanedLedger() throws IOException {
-        return table.ledger().serial() > 0 || table.size() < 0
-                ? null
-                : table.store().orphanedLedger(table::contents);
+        return table.ledger().serial() > 0 || !table.exists() ? null : table.orphanedLedger();
     }
 
     String text(long time) {
@@ -100,7 +102,7 @@ abstract class WritingCommands {
 
     /** For a change to a table that may have had no ledger. */
     void commit(Ledger next, @Nullable Staged staged, Journal.Line line) throws IOException {
-        boolean adopts = table.ledger().state() == null && table.size() >= 0;
+        boolean adopts = table.ledger().state() == null && table.exists();
         committer.commit(next, staged, line);
         if (adopts) {
             Log.tell(settings.table().name()
@@ -116,8 +118,8 @@ abstract class WritingCommands {
                 staged.contents(),
                 before.meaning(),
                 Schema.of(staged.layout().columns(), before.schema().types()),
-                before.rows() + tally.rowGrowth(),
-                before.open() + tally.openGrowth(),
+                before.rows() + tally.get(Count.ROW_GROWTH),
+                before.open() + tally.get(Count.OPEN_GROWTH),
                 before.loads(),
                 before.notes());
     }

@@ -9,11 +9,12 @@ import zipper.history.Period;
 import zipper.input.Feeds;
 import zipper.input.feed.InputDates;
 import zipper.input.feed.InputFiles;
+import zipper.ledger.State;
 import zipper.machine.Host;
 import zipper.settings.InputFormat;
 import zipper.settings.InputSettings;
 import zipper.settings.Settings;
-import zipper.settings.TextSettings;
+import zipper.settings.TableSettings;
 
 /**
  * Decides for a CSV table whose {@code table-null} is not set whether it keeps NULL and empty apart. A table that exists
@@ -34,8 +35,10 @@ public record EmptyValues(Settings settings, Host host) {
     }
 
     private boolean areKeptBy(Path table) {
-        return peek(() ->
-                TextSettings.quotesEmpty(DiskStore.at(table, null, "", host).peekMeaning()));
+        return peek(() -> {
+            State state = DiskStore.at(table, null, "", host).peek();
+            return state != null && TableSettings.quotesEmpty(state.meaning());
+        });
     }
 
     /** For the first input of the period. */
@@ -54,7 +57,7 @@ public record EmptyValues(Settings settings, Host host) {
 
     /** For what {@code init} imports. A table that has a ledger is text, whatever the settings say of the nightly input. */
     public boolean areKnownToSource(Path source) {
-        return peek(() -> DiskStore.at(source, null, "", host).peekMeaning().isEmpty()
+        return peek(() -> DiskStore.at(source, null, "", host).peek() == null
                 ? knowBoth(InputFiles.at(source))
                 : areKeptBy(source));
     }

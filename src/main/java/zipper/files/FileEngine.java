@@ -3,20 +3,21 @@ package zipper.files;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.commons.io.function.IORunnable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
+import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guards;
 import zipper.engine.Access;
-import zipper.engine.Committer;
 import zipper.engine.Engine;
-import zipper.engine.LockedTable;
 import zipper.engine.Questions;
-import zipper.engine.Report;
 import zipper.engine.Table;
-import zipper.engine.TableCommands;
 import zipper.files.store.DiskStore;
 import zipper.input.feed.InputDates;
+import zipper.ledger.State;
+import zipper.local.LocalTable;
 import zipper.machine.Host;
 import zipper.settings.InputSettings;
 import zipper.settings.Settings;
@@ -39,11 +40,7 @@ public record FileEngine(Settings settings, Host host) implements Engine {
     }
 
     @Override
-    public LockedTable lock(Access access) throws IOException {
-        return lockFiles(access);
-    }
-
-    private LockedFileTable lockFiles(Access access) throws IOException {
+    public LocalTable lock(Access access) throws IOException {
         DiskStore store = DiskStore.of(settings.table(), host);
         try {
             store.lock(access, settings.table().name());
@@ -54,14 +51,26 @@ public record FileEngine(Settings settings, Host host) implements Engine {
         }
     }
 
-    /** Creates the table from a source file or folder, which only this engine can. */
-    public Report create(Access access, boolean force, Path source, @Nullable String openedOn, IORunnable prelude)
-            throws IOException {
-        LockedFileTable table = lockFiles(access);
-        try (Committer committer = new Committer(table, settings, access)) {
-            return new TableCommands(committer, settings, force)
-                    .create(doubts -> table.stageSource(source, openedOn, doubts), prelude);
+    /**
+     * Opens the source of an import as its ledger describes it, under its lock. Null if it has none, and then
+     * {@code doubts} is told of any sign that it had one.
+     */
+    public @Nullable Table openSource(Path path, Doubts doubts) throws IOException {
+        if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
+            return null;
         }
+        DiskStore store = DiskStore.at(path, null, "", host);
+        State state = store.peek();
+        if (state == null) {
+            Stream.ofNullable(store.signOfLedger()).forEach(doubts::add);
+            return null;
+        }
+        if (store.owns(Path.of(settings.table().name()))) {
+            throw Failure.usage(
+                    settings.table().name() + " would lie inside the source, and break it.", "Name another place.");
+        }
+        return new FileEngine(Settings.ofLedger(path.toString(), state.meaning(), state.columns()), host)
+                .lock(new Access(Duration.ZERO, true, false, 0));
     }
 
     /** Whether writing this file would harm the table or its ledger. */

@@ -12,12 +12,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubt;
 import zipper.engine.Answer;
-import zipper.engine.Store;
+import zipper.engine.Publisher;
 import zipper.engine.Table;
 import zipper.files.parts.TableText;
 import zipper.files.store.DiskStore;
@@ -26,12 +26,17 @@ import zipper.history.Census;
 import zipper.history.Fault;
 import zipper.history.Period;
 import zipper.history.Row;
-import zipper.history.Timeline;
 import zipper.ledger.Contents;
 import zipper.ledger.State;
+import zipper.ledger.StoredLedger;
+import zipper.local.KeyFiles;
+import zipper.local.VersionGroups;
 import zipper.machine.Host;
+import zipper.rows.FileLines;
 import zipper.rows.Inspector;
 import zipper.rows.Layout;
+import zipper.schema.Names;
+import zipper.schema.Numbers;
 import zipper.settings.TableSettings;
 import zipper.spill.Entries;
 import zipper.text.Bytes;
@@ -43,6 +48,7 @@ class FileTable implements Table {
     final AtomicLong greatestNumber;
 
     private final IOSupplier<TableText> opener;
+    private final int keyParts;
     private @Nullable TableText text;
 
     FileTable(DiskStore store, IOSupplier<TableText> opener, AtomicLong greatestNumber) throws IOException {
@@ -50,14 +56,15 @@ class FileTable implements Table {
         this.store = store;
         this.opener = opener;
         this.text = opener.get();
-        greatestNumber.accumulateAndGet(store.ledger().permanent().sequence(), Math::max);
+        this.keyParts = text.settings().key().size();
+        greatestNumber.accumulateAndGet(store.stored.ledger().permanent().sequence(), Math::max);
     }
 
     /** Reads the store's ledger, too. */
     static IOSupplier<TableText> opener(DiskStore store, TableSettings settings, Host host) {
         return () -> {
             List<PartFile> files = store.open();
-            State state = store.ledger().state();
+            State state = store.stored.ledger().state();
             return new TableText(files, state == null ? List.of() : state.columns(), settings, host);
         };
     }
@@ -83,19 +90,34 @@ class FileTable implements Table {
     }
 
     @Override
-    public Store store() {
+    public StoredLedger stored() {
+        return store.stored;
+    }
+
+    @Override
+    public Publisher publisher() {
         return store;
     }
 
     @Override
-    public long size() throws IOException {
-        return text().size();
+    public KeyFiles keyRecords() {
+        return new KeyFiles(store.stored.files, keyParts);
+    }
+
+    @Override
+    public @Nullable Doubt orphanedLedger() throws IOException {
+        return store.orphanedLedger(this::contents);
+    }
+
+    @Override
+    public boolean exists() throws IOException {
+        return text().exists();
     }
 
     @Override
     public boolean plainlyDiffersFrom(Contents recorded) throws IOException {
         List<PartFile> files = text().files();
-        return size() != recorded.size()
+        return text().size() != recorded.size()
                 || files.size() != recorded.parts().size()
                 || IntStream.range(0, files.size())
                         .anyMatch(i -> !files.get(i).mayBe(recorded.parts().get(i)));
@@ -113,7 +135,33 @@ class FileTable implements Table {
 
     @Override
     public Census check(Consumer<Fault> faults) throws IOException {
-        return TableCheck.run(text(), store.scratch(), greatestNumber, faults);
+        Layout layout = layout();
+        Inspector inspector = new Inspector(layout);
+        FileLines lines = text().places();
+        try (VersionGroups groups = new VersionGroups(store.scratch(), layout, false)) {
+            text().scan(row -> {
+                row.checkEncoding();
+                Entries entries = new Entries();
+                List<Fault> found = new ArrayList<>();
+                for (int record = 0; record < row.chunk().count(); record++) {
+                    Fault fault = row.inspect(record, inspector);
+                    if (fault != null) {
+                        found.add(inspector.at(fault, lines, row.place()));
+                    }
+                    if (fault == null || !fault.kind().isUnreadable()) {
+                        groups.pack(row, entries);
+                        if (layout.sequence() != Names.ABSENT) {
+                            greatestNumber.accumulateAndGet(Numbers.wholePart(row.value(layout.sequence())), Math::max);
+                        }
+                    }
+                }
+                return () -> {
+                    groups.add(entries);
+                    found.forEach(faults);
+                };
+            });
+            return groups.check(lines, faults);
+        }
     }
 
     @Override
@@ -140,7 +188,7 @@ class FileTable implements Table {
     public List<Row> rowsOf(Row key) throws IOException {
         Layout layout = layout();
         Bytes wanted = new Bytes();
-        Stream.of(key.toArray()).forEach(wanted::pack);
+        wanted.pack(key);
         List<Row> all = new ArrayList<>();
         text().scan(row -> {
             Bytes packed = new Bytes();
@@ -175,19 +223,12 @@ class FileTable implements Table {
                 for (int record = 0; record < row.chunk().count(); record++) {
                     row.moveTo(record);
                     if (row.period().holds(first) != row.period().holds(second)) {
-                        groups.pack(row, record, entries);
+                        groups.pack(row, entries);
                     }
                 }
-                return () -> groups.entries().add(entries);
+                return () -> groups.add(entries);
             });
-            groups.entries().index();
-            groups.entries().visit(keys -> {
-                List<Timeline> timelines = new ArrayList<>();
-                keys.forEach(
-                        entry -> timelines.add(Timeline.of(groups.read(entry).versions())));
-                return () -> timelines.forEach(
-                        timeline -> pairs.accept(timeline.valuesAt(first), timeline.valuesAt(second)));
-            });
+            groups.compare(first, second, pairs);
         }
     }
 

@@ -1,32 +1,32 @@
 package zipper.files;
 
+import static zipper.history.Period.DAWN;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.function.LongSupplier;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IORunnable;
-import zipper.engine.LedgerDamage;
+import zipper.files.parts.Rewrite;
 import zipper.files.parts.TableRow;
 import zipper.files.parts.TableText;
-import zipper.files.store.DiskStore;
-import zipper.history.Listings;
-import zipper.history.Load;
-import zipper.history.Period;
 import zipper.history.Rule;
+import zipper.local.Change;
+import zipper.local.KeyHistory;
+import zipper.local.VersionGroups;
 import zipper.rows.FileLines;
 import zipper.spill.Entries;
 import zipper.spill.Entry;
 import zipper.spill.KeyGroups;
 import zipper.spill.Scratch;
 import zipper.text.Bytes;
-import zipper.text.Chunk;
 
 /** Any rule for each key: one pass groups the versions of the keys concerned, and a second writes the edits. */
 final class KeyPass implements Closeable {
-    private final Rule.ForEachKey rule;
     private final Change change;
-    private final KeyGroups input;
-    private final KeyGroups listedBefore;
+    private final Rule.ForEachKey rule;
+    private final Rewrite rewrite;
     private final VersionGroups groups;
 
     /** The ends to set, by their rows' places. */
@@ -35,73 +35,26 @@ final class KeyPass implements Closeable {
     private final BitSet editedFiles = new BitSet();
     private long holding;
 
-    KeyPass(Rule.ForEachKey rule, Change change, Scratch scratch) {
-        this.rule = rule;
+    KeyPass(Change change, Rewrite rewrite, Scratch scratch) {
         this.change = change;
-        this.input = change.input.rows();
-        this.listedBefore = new KeyGroups(scratch);
+        this.rule = change.rule;
+        this.rewrite = rewrite;
         this.groups = new VersionGroups(scratch, change.input.layout(), rule.readsValues());
         this.ends = new KeyGroups(scratch);
     }
 
-    /** Tests the packed key that some bytes start with, on one thread. */
-    interface KeyTest {
-        boolean test(Bytes bytes, int keyLength);
-    }
-
     /** Works out the edits and the new rows, and writes no row. Returns how many versions held at the rule's time. */
-    long plan(TableText table, DiskStore store) throws IOException {
-        for (Load load : rule.incrementsToConsult()) {
-            if (rule.takesOut(load)) {
-                readKeys(store, load, (key, length) -> true, listedBefore);
-            }
-        }
-        listedBefore.index();
-        for (Load load : rule.incrementsToConsult()) {
-            readKeys(store, load, concernedKeys(), groups.entries());
-        }
-        if (change.events != null) {
-            change.events.read(concernedKeys());
-        }
+    long plan(TableText table) throws IOException {
+        change.recall(groups);
         table.scan(table.endingFrom(rule.earliestEnd()), change.input.layout(), () -> this::collect);
-        groups.entries().index();
-        groups.entries().visit(this::decide);
+        change.apply(groups, this::newWriter);
+        change.finish(this::newWriter);
         ends.index();
-        change.addUnsettled();
-        if (change.events != null) {
-            change.events.stage(change.total);
-        }
         return holding;
     }
 
-    private void readKeys(DiskStore store, Load load, KeyTest wanted, KeyGroups into) throws IOException {
-        Entries entries = new Entries();
-        int keyParts = change.input.layout().key().length;
-        boolean intact = store.readKeys(load.keysName(), record -> {
-            record.truncate(record.afterPacked(0, keyParts));
-            if (wanted.test(record, record.size())) {
-                entries.add(load.time(), record);
-            }
-            if (entries.bytes().size() > Chunk.USUAL_SIZE) {
-                into.add(entries);
-            }
-        });
-        if (!intact) {
-            throw LedgerDamage.lostKeys(store, load);
-        }
-        into.add(entries);
-    }
-
-    private KeyTest concernedKeys() {
-        Entry now = input.newEntry();
-        Entry before = listedBefore.newEntry();
-        return rule.reachesUnlistedKeys()
-                ? (key, length) -> true
-                : (key, length) -> input.find(key, 0, length, now) || listedBefore.find(key, 0, length, before);
-    }
-
     private IORunnable collect(TableRow row) {
-        KeyTest concerned = concernedKeys();
+        KeyHistory.KeyTest concerned = change.concernedKeys();
         Entries entries = new Entries();
         Entries unlisted = new Entries();
         Bytes key = new Bytes();
@@ -110,16 +63,16 @@ final class KeyPass implements Closeable {
             key.clear();
             row.packKey(key);
             if (!concerned.test(key, key.size())) {
-                if (row.until() >= change.openFrom) {
+                if (row.until() >= rule.openFrom()) {
                     change.newcomers.pack(key, 0, key.size(), unlisted);
                 }
             } else if (rule.concerns(row.period())) {
-                groups.pack(row, record, entries);
+                groups.pack(row, entries);
             }
         }
-        int held = rule.time() == Period.DAWN ? 0 : holdingIn(row);
+        int held = rule.time() == DAWN ? 0 : holdingIn(row);
         return () -> {
-            groups.entries().add(entries);
+            groups.add(entries);
             change.newcomers.add(unlisted);
             holding += held;
         };
@@ -127,13 +80,13 @@ final class KeyPass implements Closeable {
 
     /** The first record from here on whose key may be concerned, or the number of records. */
     private int next(TableRow row, int from) {
+        LongSupplier hash = row::keyHash;
         int record = from;
         for (boolean every = rule.reachesUnlistedKeys();
                 !every && record < row.chunk().count();
                 record++) {
             row.moveToKey(record);
-            if (change.newcomers.mayBeListed(row.foldedKeyHash())
-                    || (listedBefore.size() > 0 && listedBefore.mayHave(row.keyHash()))) {
+            if (change.newcomers.mayBeListed(row.foldedKeyHash()) || change.mayBeTakenOut(hash)) {
                 break;
             }
         }
@@ -149,44 +102,36 @@ final class KeyPass implements Closeable {
         return held;
     }
 
-    private IORunnable decide(Iterable<Entry> keys) {
-        Change.Batch batch = change.new Batch();
-        Entries edits = new Entries();
+    /** It only notes the stored rows' new ends, for the second pass. */
+    private Change.Writer newWriter() {
+        Entries noted = new Entries();
         BitSet files = new BitSet();
-        Entry listed = input.newEntry();
         Bytes place = new Bytes();
-        place.addLong(0);
-        for (Entry entry : keys) {
-            VersionGroups.Group group = groups.read(entry);
-            Listings listings = Listings.NONE;
-            for (long time : group.listedAt()) {
-                listings = listings.listedAt(time, rule.time());
+        return new RowEdits(rewrite, (row, until) -> {
+            noted.add(until, asKey(row, place));
+            files.set(FileLines.number(row));
+        }) {
+            @Override
+            public void deliver() throws IOException {
+                super.deliver();
+                ends.add(noted);
+                editedFiles.or(files);
             }
-            boolean isListed = input.find(entry.bytes(), Entries.KEY, entry.payload(), listed);
-            if (isListed) {
-                batch.settle(listed);
-            }
-            batch.apply(entry, isListed ? listed : null, group.versions(), listings, (row, until) -> {
-                place.setLong(0, row);
-                edits.add(until, place);
-                files.set(FileLines.number(row));
-            });
-        }
-        return () -> {
-            batch.deliver();
-            ends.add(edits);
-            editedFiles.or(files);
         };
     }
 
+    private static Bytes asKey(long place, Bytes reused) {
+        reused.clear();
+        reused.addLong(place);
+        return reused;
+    }
+
     void write() throws IOException {
-        change.rewrite.editOldRows(editedFiles, () -> (row, copy) -> {
+        rewrite.editOldRows(editedFiles, () -> (row, copy) -> {
             Entry entry = ends.newEntry();
             Bytes place = new Bytes();
-            place.addLong(0);
             for (int record = 0; record < row.chunk().count(); record++) {
-                place.setLong(0, row.place(record));
-                if (ends.find(place, 0, 8, entry)) {
+                if (ends.find(asKey(row.place(record), place), 0, Long.BYTES, entry)) {
                     row.moveToDates(record);
                     copy.setEnd(row, entry.number());
                 }
@@ -197,6 +142,6 @@ final class KeyPass implements Closeable {
 
     @Override
     public void close() throws IOException {
-        IOUtils.close(listedBefore, groups, ends);
+        IOUtils.close(groups, ends);
     }
 }

@@ -8,8 +8,8 @@ import zipper.files.parts.ChunkCopy;
 import zipper.files.parts.Rewrite;
 import zipper.files.parts.TableRow;
 import zipper.history.Listings;
-import zipper.history.Rule;
 import zipper.input.InputPacker;
+import zipper.local.Change;
 import zipper.spill.Entry;
 import zipper.spill.KeyGroups;
 import zipper.text.Bytes;
@@ -20,6 +20,7 @@ import zipper.text.Bytes;
  */
 final class OpenRowPass implements Rewrite.Editor {
     private final Change change;
+    private final Rewrite rewrite;
     private final KeyGroups listed;
     private final boolean everyKey;
     private final boolean skipsEqualRows;
@@ -33,11 +34,12 @@ final class OpenRowPass implements Rewrite.Editor {
     private long[] addresses = new long[0];
     private int count;
 
-    OpenRowPass(Rule.ForEachKey rule, Change change) {
+    OpenRowPass(Change change, Rewrite rewrite) {
+        this.rewrite = rewrite;
         this.change = change;
         this.listed = change.input.rows();
-        this.everyKey = rule.reachesUnlistedKeys();
-        this.skipsEqualRows = rule.skipsEqualRows();
+        this.everyKey = change.rule.reachesUnlistedKeys();
+        this.skipsEqualRows = change.rule.skipsEqualRows();
         this.entry = listed.newEntry();
     }
 
@@ -56,13 +58,13 @@ final class OpenRowPass implements Rewrite.Editor {
             packIfOpen(row, record);
         }
         listed.prefetch(hashes, count);
-        Change.Batch batch = change.new Batch();
+        Change.Batch batch = change.new Batch(new RowEdits(rewrite, (place, until) -> copy.setEnd(row, until)));
         int differing = 0;
         for (int i = 0; i < count; i++) {
             records[differing] = records[i];
             differing += differs(i, differing, batch) ? 1 : 0;
         }
-        apply(differing, row, copy, batch);
+        apply(differing, row, batch);
         return batch::deliver;
     }
 
@@ -107,8 +109,7 @@ final class OpenRowPass implements Rewrite.Editor {
         return true;
     }
 
-    private void apply(int differing, TableRow row, ChunkCopy copy, Change.Batch batch) {
-        Change.StoredRows stored = (place, until) -> copy.setEnd(row, until);
+    private void apply(int differing, TableRow row, Change.Batch batch) {
         for (int i = 0; i < differing; i++) {
             Listings listings = Listings.NONE;
             if (addresses[i] != KeyGroups.NONE) {
@@ -116,7 +117,7 @@ final class OpenRowPass implements Rewrite.Editor {
                 listings = listings.with(change.input.row(entry));
             }
             row.moveTo(records[i]);
-            batch.apply(List.of(row.version(true)), listings, stored);
+            batch.apply(List.of(row.version(true)), listings);
         }
     }
 }

@@ -1,6 +1,5 @@
 package zipper.history;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,20 +25,5 @@ public record Edit(@Nullable Version removed, @Nullable Version stored) {
 
     static Edit append(Version added) {
         return new Edit(null, added);
-    }
-
-    /** Whether a key has a version that ends no earlier than this time, once its versions have had these edits. */
-    public static boolean leaveAnyUntil(long time, List<Version> stored, List<Edit> edits) {
-        long left = stored.stream().filter(version -> version.until() >= time).count();
-        for (Edit edit : edits) {
-            left -= edit.removed != null && edit.removed.until() >= time ? 1 : 0;
-            left += edit.stored != null && edit.stored.until() >= time ? 1 : 0;
-        }
-        return left > 0;
-    }
-
-    /** Whether the row stays as it is stored but for its end. */
-    public boolean keepsValues() {
-        return removed != null && stored != null && removed.values().equals(stored.values());
     }
 }

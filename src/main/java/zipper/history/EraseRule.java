@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Drops every version of some keys, and notes those that are {@code alike}. */
+/** Drops every version of some keys, and notes the keys that are {@code alike} those that were asked for. */
 public record EraseRule(Keys keys, Keys alike, KeyOf keyOf) implements Rule.ForEachRow {
     /** A set of keys. */
     public interface Keys extends Serializable {
@@ -17,17 +17,17 @@ public record EraseRule(Keys keys, Keys alike, KeyOf keyOf) implements Rule.ForE
     }
 
     @Override
-    public List<Edit> apply(List<Version> stored, Listings listings, Tally tally) {
+    public Outcome apply(List<Version> stored, Listings listings, Tally tally) {
         List<Edit> edits = new ArrayList<>(0);
         for (Version old : stored) {
             Row key = keyOf.in(old.values());
             if (keys.has(key)) {
-                tally.countErased(key);
                 edits.add(Edit.drop(old));
-            } else if (alike.has(key)) {
-                tally.countSpared(key);
+            }
+            if (alike.has(key)) {
+                tally.noted().add(key);
             }
         }
-        return tally.counting(edits);
+        return new Outcome(edits);
     }
 }

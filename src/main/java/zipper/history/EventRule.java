@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import zipper.history.Tally.Count;
 
 /**
  * Splices events in by their own times, and takes loads of them out. Each unit of the grain has at most one event of
@@ -55,64 +56,64 @@ public record EventRule(
     }
 
     @Override
-    public List<Edit> apply(List<Version> stored, Listings listings, Tally tally) {
+    public Outcome apply(List<Version> stored, Listings listings, Tally tally) {
         KeyEvents known = listings.events();
         Timeline before = Timeline.of(stored);
         NavigableMap<Long, Event> events = before.events(columns.reading(), known.deletes());
         List<Event> deletesBefore = deletes(events);
-        known.steps().sort(Comparator.comparingLong(step -> -step.load()));
-        for (KeyEvents.Step step : known.steps()) {
+        List<KeyEvents.Step> lastFirst = new ArrayList<>(known.steps());
+        lastFirst.sort(Comparator.comparingLong(step -> -step.load()));
+        for (KeyEvents.Step step : lastFirst) {
             if (tried == null || tried != step.load()) {
                 events.compute(step.start(), (start, added) -> step.displaced());
             } else if (isGone(events.get(step.start()), known.incoming())) {
-                tally.remarks().add(Remarks.Kind.GONE, Ticks.text(step.start()));
+                tally.remarks(Remark.GONE).add(() -> Ticks.text(step.start()));
             }
         }
-        known.steps().clear();
-        splice(known, events, tally);
+        List<KeyEvents.Step> steps = splice(known, events, tally);
         if (tried != null) {
-            tally.countUnchanged();
-            return List.of();
+            tally.count(Count.UNCHANGED);
+            return Outcome.NONE;
         }
-        known.deletes().clear();
-        known.deletes().addAll(deletes(events));
-        if (!isSame(deletesBefore, known.deletes())) {
-            tally.noteChangedDeletes();
-        }
+        List<Event> deletes = deletes(events);
+        tally.countIf(!isSame(deletesBefore, deletes), Count.CHANGED_DELETES);
         Timeline after = Timeline.ofEvents(events.values());
         List<Edit> edits = before.editsTo(after);
         count(before.last(), after.last(), !edits.isEmpty(), tally);
-        return tally.counting(edits);
+        return new Outcome(edits, steps, deletes);
     }
 
     private static boolean isGone(@Nullable Event won, List<Event> incoming) {
         return won != null && Collections.binarySearch(incoming, won, Event.BY_TIME) < 0;
     }
 
-    private void splice(KeyEvents known, NavigableMap<Long, Event> events, Tally tally) {
+    private List<KeyEvents.Step> splice(KeyEvents known, NavigableMap<Long, Event> events, Tally tally) {
+        List<KeyEvents.Step> steps = new ArrayList<>(1);
         List<Event> incoming = known.incoming();
-        Map<Remarks.Kind, Event> odd = new EnumMap<>(Remarks.Kind.class);
+        Map<Remark, Event> odd = new EnumMap<>(Remark.class);
         for (int i = 0; i < incoming.size(); i++) {
             Event event = incoming.get(i);
             Event held = events.get(event.start());
             Event next = i + 1 < incoming.size() ? incoming.get(i + 1) : null;
             if (event.start() >= horizon) {
-                odd.putIfAbsent(Remarks.Kind.FUTURE, event);
+                odd.putIfAbsent(Remark.FUTURE, event);
             }
             if (next != null && next.isAt(event)) {
-                odd.putIfAbsent(Remarks.Kind.WIPE, event.deletes() ? event : next);
+                odd.putIfAbsent(Remark.WIPE, event.deletes() ? event : next);
             } else if (held != null && held.deletes() != event.deletes() && held.isAt(event)) {
-                odd.putIfAbsent(event.deletes() ? Remarks.Kind.WIPE : Remarks.Kind.REVIVAL, event);
+                odd.putIfAbsent(event.deletes() ? Remark.WIPE : Remark.REVIVAL, event);
             }
             if ((next == null || next.start() != event.start()) && (held == null || displaces(event, held))) {
                 countRespellings(events.floorEntry(event.start()), event, tally);
-                known.steps().add(new KeyEvents.Step(Period.FOREVER, event.start(), events.put(event.start(), event)));
+                steps.add(new KeyEvents.Step(Period.FOREVER, event.start(), events.put(event.start(), event)));
                 if (tried != null) {
-                    odd.putIfAbsent(Remarks.Kind.NEWS, event);
+                    odd.putIfAbsent(Remark.NEWS, event);
                 }
             }
         }
-        odd.forEach((kind, event) -> tally.remarks().add(kind, known.naming().apply(event)));
+        odd.forEach(
+                (kind, event) -> tally.remarks(kind).add(() -> known.naming().apply(event)));
+        return steps;
     }
 
     private void countRespellings(Map.@Nullable Entry<Long, Event> before, Event event, Tally tally) {
@@ -152,11 +153,11 @@ public record EventRule(
     /** By the key's last versions. */
     private void count(@Nullable Version before, @Nullable Version after, boolean edited, Tally tally) {
         if (!edited) {
-            tally.countUnchanged();
+            tally.count(Count.UNCHANGED);
         } else if (before == null) {
-            tally.countAdded();
+            tally.count(Count.ADDED);
         } else if (before.period().isOpen() && (after == null || !after.period().isOpen())) {
-            tally.countDeleted();
+            tally.count(Count.DELETED);
         } else {
             tally.countChanged(before.values(), (after == null ? before : after).values(), columns.all());
         }

@@ -3,15 +3,15 @@ package zipper.history;
 import java.util.List;
 
 /** Drops the versions that hold at no time from this one on. */
-public record ExpireRule(long time) implements Rule.ForEachRow {
+public record ExpireRule(long before) implements Rule.ForEachRow {
     @Override
-    public List<Edit> apply(List<Version> stored, Listings listings, Tally tally) {
-        return tally.counting(stored.stream().map(Edit::drop).toList());
+    public Outcome apply(List<Version> stored, Listings listings, Tally tally) {
+        return new Outcome(stored.stream().map(Edit::drop).toList());
     }
 
     @Override
     public boolean concerns(Period period) {
-        return period.until() <= time;
+        return period.until() <= before;
     }
 
     @Override

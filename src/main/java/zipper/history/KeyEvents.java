@@ -5,11 +5,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the input and the ledger know of one key's events. The rule leaves here what the ledger is to know afterwards.
+ * What the input and the ledger know of one key's events.
  *
  * @param incoming the input's, by time; of a row and a delete at one time, the winner is last
  * @param deletes those that are remembered
- * @param steps at first those of the loads that are taken out; afterwards those of the new load
+ * @param steps those of the loads that are taken out
  * @param naming words an event of the input for a message
  */
 public record KeyEvents(List<Event> incoming, List<Event> deletes, List<Step> steps, Function<Event, String> naming) {

@@ -57,11 +57,6 @@ public record Load(
         return demoted || mode == Mode.SNAPSHOT ? Mode.SNAPSHOT : Mode.INCREMENT;
     }
 
-    /** The name under which an engine stores an increment's keys. */
-    public String keysName() {
-        return "keys-" + Ticks.name(time) + "-" + serial + (edition == 0 ? "" : "." + edition);
-    }
-
     public boolean hasKeys() {
         return mode == Mode.INCREMENT;
     }

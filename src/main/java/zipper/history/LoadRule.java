@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import zipper.history.Tally.Count;
 
 /** Puts one load in place, or takes it out. Merge, amend, retry and revert are all this rule. */
 public final class LoadRule implements Rule.ForEachKey {
@@ -19,7 +20,7 @@ public final class LoadRule implements Rule.ForEachKey {
     /** Notices a row that is older than the version that it replaces. */
     public interface Staleness extends Serializable {
         /** Remarks on the row if it is older, or may be. */
-        void review(InputRow row, Row stored, Remarks remarks);
+        void review(InputRow row, Row stored, Tally tally);
     }
 
     private final long time;
@@ -117,12 +118,12 @@ public final class LoadRule implements Rule.ForEachKey {
     }
 
     @Override
-    public List<Edit> apply(List<Version> stored, Listings listings, Tally tally) {
+    public Outcome apply(List<Version> stored, Listings listings, Tally tally) {
         Timeline before = Timeline.of(stored);
         InputRow row = listings.row();
         boolean speaks = row != null || isSnapshot(incoming);
         if (!speaks && !listings.listedBefore() && !isSnapshot(outgoing) && before.nextChange(time) != time) {
-            return List.of();
+            return Outcome.NONE;
         }
         Row replaced = before.valuesAt(time - 1);
         // Any later change in the timeline is a load speaking, also an inferred one, which lists no keys.
@@ -144,12 +145,12 @@ public final class LoadRule implements Rule.ForEachKey {
         if (row != null && replaced != null && !edits.isEmpty()) {
             review(row, replaced, tally);
         }
-        return tally.counting(edits);
+        return new Outcome(edits);
     }
 
     /** Against the version before this load, so that an amend may take a bad night's values back. */
     private void review(InputRow row, Row replaced, Tally tally) {
-        staleness.review(row, replaced, tally.remarks());
+        staleness.review(row, replaced, tally);
         if (!row.deletes()) {
             tally.respellings().count(replaced, row.values(), tracked);
             tally.respellings().countLosses(replaced, row.values(), untracked);
@@ -176,20 +177,21 @@ public final class LoadRule implements Rule.ForEachKey {
     }
 
     private void count(@Nullable Version before, @Nullable Version after, Listings listings, Tally tally) {
-        tally.countListing(listings);
+        tally.countIf(listings.row() != null, Count.LISTED);
+        tally.countIf((listings.row() != null) != listings.listedBefore(), Count.RELISTED);
         if (before == null && after != null) {
-            tally.countAdded();
+            tally.count(Count.ADDED);
         } else if (before != null && after == null) {
-            tally.countDeleted();
+            tally.count(Count.DELETED);
         } else if (before != null && after != null && isChange(before, after)) {
             tally.countChanged(before.values(), after.values(), tracked);
         } else if (listings.row() != null || (incoming == null && after != null)) {
-            tally.countUnchanged();
+            tally.count(Count.UNCHANGED);
             if (overwritten != null
                     && before != null
                     && after != null
                     && !overwritten.agree(before.values(), after.values())) {
-                tally.countOverwritten();
+                tally.count(Count.OVERWRITTEN);
             }
         }
     }

@@ -3,7 +3,7 @@ package zipper.history;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Values as text, in column order. A null is SQL's NULL. */
@@ -33,8 +33,14 @@ public final class Row implements Serializable {
         return new Row(selected);
     }
 
+    public Row with(int column, @Nullable String value) {
+        @Nullable String[] changed = values.clone();
+        changed[column] = value;
+        return new Row(changed);
+    }
+
     /** With each value that is not NULL changed. */
-    public Row map(UnaryOperator<String> change) {
+    public Row map(Function<String, @Nullable String> change) {
         @Nullable String[] changed = values.clone();
         for (int i = 0; i < changed.length; i++) {
             String value = changed[i];
@@ -50,6 +56,10 @@ public final class Row implements Serializable {
             shared[i] = differsIn(i, other) ? values[i] : other.values[i];
         }
         return new Row(shared);
+    }
+
+    public Row emptyAsNull() {
+        return map(value -> value.isEmpty() ? null : value);
     }
 
     public boolean isBlank() {

@@ -8,8 +8,18 @@ import java.util.List;
 
 /** Decides what becomes of stored versions. Every change to a table is one of the two kinds, on every engine. */
 public sealed interface Rule extends Serializable permits Rule.ForEachKey, Rule.ForEachRow {
-    /** The edits to those versions of one key that concern the rule. It counts them in the tally. */
-    List<Edit> apply(List<Version> stored, Listings listings, Tally tally);
+    /** For those versions of one key that concern the rule. It counts the key in the tally. Engines use {@link KeyRunner}. */
+    Outcome apply(List<Version> stored, Listings listings, Tally tally);
+
+    /** The time at which a load is put in or taken out, if it has one time for all keys. */
+    default long time() {
+        return DAWN;
+    }
+
+    /** A key counts as open for this load if it has a version that ends no earlier than this. */
+    default long openFrom() {
+        return time() == DAWN ? FOREVER : time();
+    }
 
     /** Whether a version can matter. The others need not be read. */
     default boolean concerns(Period period) {
@@ -31,15 +41,6 @@ public sealed interface Rule extends Serializable permits Rule.ForEachKey, Rule.
 
     /** Needs a key's versions together, and what the loads say of it. The defaults suit a rule about no load. */
     non-sealed interface ForEachKey extends Rule {
-        /** The time at which a load is put in or taken out, if it has one time for all keys. */
-        default long time() {
-            return DAWN;
-        }
-
-        /** A key counts as open for this load if it has a version that ends no earlier than this. */
-        default long openFrom() {
-            return time() == DAWN ? FOREVER : time();
-        }
 
         /** Whether only open versions concern it. */
         default boolean isLatest() {

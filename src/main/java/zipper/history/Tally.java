@@ -1,24 +1,53 @@
 package zipper.history;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Examples;
 
 /** What a change did, summed over keys. Parallel workers each keep one and add them up. */
 public final class Tally implements Serializable {
     private static final long serialVersionUID = 1;
     private static final int LONGEST_EXCERPT = 200;
 
+    public enum Count {
+        ADDED,
+        CHANGED,
+        DELETED,
+        UNCHANGED,
+        /** Unchanged keys whose open row was overwritten. */
+        OVERWRITTEN,
+        /** Keys whose values differ in a column that the table had already. */
+        DIFFERING,
+        /** Keys in the new input. */
+        LISTED,
+        /** Keys that only one of the new input and the increment that it replaces lists. */
+        RELISTED,
+        /** Keys whose remembered deletes are others now. */
+        CHANGED_DELETES,
+        EDITS,
+        /** Stored rows that are dropped or altered. */
+        TOUCHED,
+        DROPPED,
+        /** Rows that are open, and were not or were not there. */
+        REOPENED,
+        ROW_GROWTH,
+        OPEN_GROWTH
+    }
+
+    private static final int COUNTS = Count.values().length;
+
     /** In how many keys a column changed, with one such change. */
     public record ColumnChange(
             long keys, @Nullable String oldValue, @Nullable String newValue) implements Serializable {
         static ColumnChange of(@Nullable String old, @Nullable String now) {
-            return new ColumnChange(1, excerpt(old), excerpt(now));
+            return new ColumnChange(1, StringUtils.left(old, LONGEST_EXCERPT), StringUtils.left(now, LONGEST_EXCERPT));
         }
 
         ColumnChange plus(ColumnChange other) {
@@ -26,49 +55,22 @@ public final class Tally implements Serializable {
         }
     }
 
+    private final long[] counts = new long[COUNTS];
     private final TreeMap<Integer, ColumnChange> columns = new TreeMap<>();
-    private final Remarks remarks = new Remarks();
+    private final TreeMap<Remark, Examples<String>> remarks = new TreeMap<>();
     private final Respellings respellings = new Respellings();
-    private final HashSet<Row> erased = new HashSet<>();
-    private final HashSet<Row> spared = new HashSet<>();
-    private long added;
-    private long changed;
-    private long deleted;
-    private long unchanged;
-    private long overwritten;
-    private long differing;
-    private long listed;
-    private long relisted;
-    private long edited;
-    private long touched;
-    private long dropped;
-    private long reopened;
-    private boolean changedDeletes;
-    private long rowGrowth;
-    private long openGrowth;
+    private final HashSet<Row> noted = new HashSet<>();
 
-    void countAdded() {
-        added++;
+    public long get(Count count) {
+        return counts[count.ordinal()];
     }
 
-    void countDeleted() {
-        deleted++;
+    void count(Count count) {
+        counts[count.ordinal()]++;
     }
 
-    void countUnchanged() {
-        unchanged++;
-    }
-
-    void countOverwritten() {
-        overwritten++;
-    }
-
-    void countErased(Row key) {
-        erased.add(key);
-    }
-
-    void countSpared(Row key) {
-        spared.add(key);
+    void countIf(boolean condition, Count count) {
+        counts[count.ordinal()] += condition ? 1 : 0;
     }
 
     void countChanged(Row before, Row after, Comparison tracked) {
@@ -79,79 +81,40 @@ public final class Tally implements Serializable {
                 differs |= column < tracked.table.established();
             }
         }
-        changed++;
-        differing += differs ? 1 : 0;
-    }
-
-    private static @Nullable String excerpt(@Nullable String value) {
-        return value == null || value.length() <= LONGEST_EXCERPT ? value : value.substring(0, LONGEST_EXCERPT);
-    }
-
-    void noteChangedDeletes() {
-        changedDeletes = true;
-    }
-
-    void countListing(Listings listings) {
-        listed += listings.row() != null ? 1 : 0;
-        relisted += (listings.row() != null) != listings.listedBefore() ? 1 : 0;
+        count(Count.CHANGED);
+        countIf(differs, Count.DIFFERING);
     }
 
     /** Counts a key that an engine found equal without decoding it; see {@link Rule.ForEachKey#skipsEqualRows}. */
     public void countEqualRow() {
-        listed++;
-        relisted++;
-        unchanged++;
+        count(Count.LISTED);
+        count(Count.RELISTED);
+        count(Count.UNCHANGED);
     }
 
-    /** Counts the edits, and returns them. */
-    List<Edit> counting(List<Edit> edits) {
-        edited += edits.size();
-        for (int i = 0; i < edits.size(); i++) {
-            Version old = edits.get(i).removed();
-            Version now = edits.get(i).stored();
-            count(old, -1);
-            count(now, 1);
-            touched += old != null ? 1 : 0;
-            dropped += now == null ? 1 : 0;
-            reopened += now != null
-                            && now.period().isOpen()
-                            && (old == null || !old.period().isOpen())
-                    ? 1
-                    : 0;
-        }
-        return edits;
-    }
-
-    private void count(@Nullable Version version, int rows) {
-        rowGrowth += version == null ? 0 : rows;
-        openGrowth += version != null && version.period().isOpen() ? rows : 0;
+    void countEdit(Edit edit) {
+        Version old = edit.removed();
+        Version now = edit.stored();
+        int wasOpen = old != null && old.period().isOpen() ? 1 : 0;
+        int isOpen = now != null && now.period().isOpen() ? 1 : 0;
+        count(Count.EDITS);
+        countIf(old != null, Count.TOUCHED);
+        countIf(now == null, Count.DROPPED);
+        countIf(isOpen > wasOpen, Count.REOPENED);
+        counts[Count.ROW_GROWTH.ordinal()] += (now == null ? 0 : 1) - (old == null ? 0 : 1);
+        counts[Count.OPEN_GROWTH.ordinal()] += isOpen - wasOpen;
     }
 
     public void add(Tally other) {
+        Arrays.setAll(counts, count -> counts[count] + other.counts[count]);
         other.columns.forEach((column, change) -> columns.merge(column, change, ColumnChange::plus));
-        remarks.addAll(other.remarks);
+        other.remarks.forEach((remark, examples) -> remarks(remark).addAll(examples));
         respellings.addAll(other.respellings);
-        added += other.added;
-        changed += other.changed;
-        deleted += other.deleted;
-        unchanged += other.unchanged;
-        overwritten += other.overwritten;
-        erased.addAll(other.erased);
-        spared.addAll(other.spared);
-        differing += other.differing;
-        listed += other.listed;
-        relisted += other.relisted;
-        edited += other.edited;
-        touched += other.touched;
-        dropped += other.dropped;
-        reopened += other.reopened;
-        changedDeletes |= other.changedDeletes;
-        rowGrowth += other.rowGrowth;
-        openGrowth += other.openGrowth;
+        noted.addAll(other.noted);
     }
 
     public Counts counts() {
-        return new Counts(added, changed, deleted, unchanged);
+        return new Counts(get(Count.ADDED), get(Count.CHANGED), get(Count.DELETED), get(Count.UNCHANGED));
     }
 
     /** By position among the business columns. */
@@ -159,72 +122,20 @@ public final class Tally implements Serializable {
         return Collections.unmodifiableSortedMap(columns);
     }
 
-    /** Keys whose values differ in a column that the table had already. */
-    public long differing() {
-        return differing;
+    public Examples<String> remarks(Remark remark) {
+        return remarks.computeIfAbsent(remark, any -> new Examples<>());
     }
 
-    /** Whether the remembered deletes are others now. */
-    public boolean changedDeletes() {
-        return changedDeletes;
-    }
-
-    public Remarks remarks() {
-        return remarks;
+    public boolean has(Remark remark) {
+        return remarks(remark).total() > 0;
     }
 
     public Respellings respellings() {
         return respellings;
     }
 
-    /** Unchanged keys whose open row was overwritten. */
-    public long overwritten() {
-        return overwritten;
-    }
-
-    /** Whether an {@link EraseRule} found a row of this key. */
-    public boolean hasErased(Row key) {
-        return erased.contains(key);
-    }
-
-    /** The keys that an {@link EraseRule} left, though they are other spellings of those that it was given. */
-    public Set<Row> spared() {
-        return Collections.unmodifiableSet(spared);
-    }
-
-    /** Keys in the new input. */
-    public long listed() {
-        return listed;
-    }
-
-    /** Whether the new input lists exactly the keys of the increment that it replaces. */
-    public boolean listsSameKeys() {
-        return relisted == 0;
-    }
-
-    public long edited() {
-        return edited;
-    }
-
-    /** Stored rows that are dropped or altered. */
-    public long touched() {
-        return touched;
-    }
-
-    public long dropped() {
-        return dropped;
-    }
-
-    /** Rows that are open, and were not or were not there. */
-    public long reopened() {
-        return reopened;
-    }
-
-    public long rowGrowth() {
-        return rowGrowth;
-    }
-
-    public long openGrowth() {
-        return openGrowth;
+    /** The few keys that a rule was told to look out for, and met. */
+    public Set<Row> noted() {
+        return noted;
     }
 }

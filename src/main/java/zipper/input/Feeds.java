@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
-import zipper.files.store.DiskStore;
 import zipper.input.duckdb.DuckFeeds;
 import zipper.input.feed.Feed;
 import zipper.input.feed.FolderColumns;
@@ -16,65 +16,56 @@ import zipper.input.feed.InputFiles;
 import zipper.input.feed.JsonFeed;
 import zipper.input.feed.TextFeed;
 import zipper.input.jdbc.JdbcFeed;
-import zipper.ledger.State;
-import zipper.machine.Host;
+import zipper.machine.Workspace;
 import zipper.rows.InputRules;
 import zipper.settings.InputFormat;
 import zipper.settings.InputSettings;
-import zipper.settings.Settings;
 
 /**
- * Picks the feed for an input.
+ * Picks the feed for an input. A new kind of input is added here.
  *
- * @param files null for a database
- * @param query with the load's time filled in; null if there is none
- * @param isTable whether the files are a zipper table
+ * @param expected the table's columns that the input is to fill; none if there is no table yet
  */
-public record Feeds(
-        @Nullable InputFiles files, @Nullable String query, long time, boolean isTable, DiskStore store, Host host) {
-    public static Feeds ofLoad(InputSettings input, long time, DiskStore store, Host host) throws IOException {
-        return new Feeds(
-                input.database() == null ? InputFiles.ofDay(input, time) : null,
-                input.query() == null ? null : input.query().select(time),
-                time,
-                false,
-                store,
-                host);
+public record Feeds(InputRules rules, List<String> expected, Rejects rejects, Workspace workspace) {
+
+    /** The session runs in {@code zone}. */
+    public Feed ofDatabase(long time, ZoneId zone) {
+        return new JdbcFeed(
+                rules, requireNonNull(rules.settings().input().query()).select(time), time, zone);
     }
 
-    public static Feeds ofSource(Path source, boolean isTable, DiskStore store, Host host) throws IOException {
-        return new Feeds(InputFiles.at(source), null, 0, isTable, store, host);
-    }
-
-    /** {@code expected} are the table's columns that the input is to fill; none if there is no table yet. */
-    Feed open(InputRules rules, List<String> expected, Rejects rejects) throws IOException {
-        Settings settings = rules.settings();
-        if (files == null) {
-            ZoneId session =
-                    settings.table().zone().orFixed(store.ledger().current().note(State.Note.TIME_ZONE));
-            return new JdbcFeed(rules, requireNonNull(query), time, session);
-        }
-        InputFiles read = files;
-        read.checkNames(rules.doubts());
-        InputFormat format = formatOf(read, settings.input());
+    /** {@code query} is null if there is none. */
+    public Feed ofFiles(InputFiles files, @Nullable String query, Function<InputRules, FolderColumns> folderColumns)
+            throws IOException {
+        files.checkNames(rules.doubts());
+        InputFormat format = formatOf(files, rules.settings().input());
         InputRules first = query == null ? rules : rules.beforeQuery();
-        FolderColumns folders = isTable ? FolderColumns.ofTable(first) : FolderColumns.ofRows(read, first);
-        DuckFeeds duck = new DuckFeeds(settings, store.staging()::createFolder, host);
-        Feed text = folders.addedTo(
-                format == InputFormat.JSON
-                        ? new JsonFeed(read, first, store.scratch(), host)
-                        : new TextFeed(read, folders, first, expected, host));
+        FolderColumns folders = folderColumns.apply(first);
         Feed feed = format == InputFormat.PARQUET
-                ? duck.parquet(read, folders, query)
-                : query == null ? text : duck.query(text, query, first, rejects::newBatch);
+                ? duckDb().parquet(files, folders, query)
+                : queried(
+                        folders.addedTo(
+                                format == InputFormat.JSON
+                                        ? new JsonFeed(files, first, workspace.scratch(), workspace.host())
+                                        : new TextFeed(files, folders, first, expected, workspace.host())),
+                        query);
         return parts -> {
             try {
                 feed.read(parts);
             } finally {
                 // A file that is still being written looks damaged, too, but then the remedy is to wait.
-                read.requireUnchanged();
+                files.requireUnchanged();
             }
         };
+    }
+
+    /** What the query makes of a feed; with none, that feed. */
+    public Feed queried(Feed feed, @Nullable String query) {
+        return query == null ? feed : duckDb().query(feed, query, rejects::newBatch);
+    }
+
+    private DuckFeeds duckDb() {
+        return new DuckFeeds(rules, workspace);
     }
 
     /** Null for text, unless it is set. */

@@ -15,16 +15,19 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
-import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.history.Event;
 import zipper.history.InputRow;
+import zipper.history.KeyEvents;
+import zipper.history.Listings;
 import zipper.history.Row;
 import zipper.history.Version;
 import zipper.input.feed.Feed;
 import zipper.ledger.ErasedKeys;
+import zipper.machine.Workspace;
 import zipper.rows.DuplicateResolver;
 import zipper.rows.FileLines;
 import zipper.rows.InputColumns;
@@ -33,45 +36,47 @@ import zipper.rows.Layout;
 import zipper.rows.Ranking;
 import zipper.schema.Names;
 import zipper.schema.Schema;
-import zipper.settings.Limit;
 import zipper.settings.Settings;
 import zipper.spill.Entry;
 import zipper.spill.KeyGroups;
-import zipper.spill.Scratch;
 
 /** An input's rows by key, in the table's terms. */
 public final class InputRows implements Closeable {
     private final Settings settings;
     private final KeyGroups rows;
+    private final InputRules rules;
+    private final Workspace workspace;
     private final Rejects rejects;
 
     private final FileLines places = new FileLines();
     private final Findings findings;
     private final Map<String, Schema.Column> given = new LinkedHashMap<>();
     private final AtomicLong erased = new AtomicLong();
-    private ErasedKeys erasedKeys = ErasedKeys.NONE;
+    private final ErasedKeys erasedKeys;
     private @Nullable Layout layout;
     private @Nullable InputEvents events;
 
     /** For each value of a row, its position among the table's columns. */
     private int[] positions = {};
 
-    /** No rows yet. {@code layout} is null where the input is to shape a new table. */
-    public InputRows(Settings settings, @Nullable Layout layout, Limit maxRejects, Doubts doubts, Scratch scratch) {
-        this.findings = new Findings(doubts);
-        this.rejects = new Rejects(settings, maxRejects, scratch);
-
-        this.settings = settings;
+    /** No rows yet, and none of the erased keys later. {@code layout} is null where the input is to shape a new table. */
+    public InputRows(InputRules rules, @Nullable Layout layout, ErasedKeys erasedKeys, Workspace workspace) {
+        this.rules = rules;
+        this.settings = rules.settings();
+        this.workspace = workspace;
+        this.erasedKeys = erasedKeys;
         this.layout = layout;
-        this.rows = new KeyGroups(scratch);
+        this.findings = new Findings(rules.doubts());
+        this.rejects = new Rejects(rules, erasedKeys, workspace.scratch());
+        this.rows = new KeyGroups(workspace.scratch());
     }
 
     /** Reads rows of business columns. Unless they are events, it keeps one for each key. */
-    public void readByKey(Feeds feeds, InputRules rules, boolean areEvents) throws IOException {
+    public void readByKey(IOFunction<Feeds, Feed> opening, boolean areEvents) throws IOException {
         if (layout != null) {
             rules.checkUnstored(layout);
         }
-        read(feeds.open(rules, layout == null ? List.of() : layout.businessColumns(), rejects), rules, header -> {
+        read(opening, layout == null ? List.of() : layout.businessColumns(), header -> {
             layout = layout == null ? rules.newLayout(header) : rules.widen(layout, header);
             return layout.business();
         });
@@ -85,8 +90,8 @@ public final class InputRows implements Closeable {
     }
 
     /** Reads every row of a zipper table, with all its columns but the generated ones that it lacks. */
-    public void readWhole(Feeds feeds, InputRules rules) throws IOException {
-        read(feeds.open(rules, settings.table().columns(), rejects), rules, header -> {
+    public void readWhole(IOFunction<Feeds, Feed> opening) throws IOException {
+        read(opening, settings.table().columns(), header -> {
             layout = layout == null ? rules.importedLayout(header) : layout;
             Names present = new Names(rules.renamed(header));
             Names generated = new Names(settings.table().generated().names());
@@ -95,16 +100,14 @@ public final class InputRows implements Closeable {
                             || !generated.has(layout().columns().get(column)))
                     .toArray();
         });
-        // A folder without rows has no part to show its columns.
-        layout = layout == null && !rules.storedColumns().isEmpty()
-                ? rules.importedLayout(rules.storedColumns())
-                : layout;
+
         rows.seal();
     }
 
     /** {@code filled} settles the layout by the first part's header, and says which of its columns the input fills. */
-    private void read(Feed feed, InputRules rules, Function<List<String>, int[]> filled) throws IOException {
-        feed.read(part -> {
+    private void read(IOFunction<Feeds, Feed> opening, List<String> expected, Function<List<String>, int[]> filled)
+            throws IOException {
+        opening.apply(new Feeds(rules, expected, rejects, workspace)).read(part -> {
             try {
                 positions = positions.length == 0 ? filled.apply(part.columns()) : positions;
                 List<String> targets = layout().names(positions);
@@ -156,12 +159,6 @@ public final class InputRows implements Closeable {
 
     public Settings settings() {
         return settings;
-    }
-
-    /** Before it reads. */
-    public void leaveOut(ErasedKeys keys) {
-        erasedKeys = keys;
-        rejects.withhold(keys);
     }
 
     /** How many rows were left out for their keys. */
@@ -239,16 +236,20 @@ public final class InputRows implements Closeable {
         });
     }
 
-    /** Those of the key whose last entry this is. */
-    public List<Event> events(Entry last) {
-        return requireNonNull(events).read(last, null);
+    /** Adds what the input says of the key whose last entry this is to what is known of it: its row, or its events. */
+    public Listings listing(Entry last, Listings known, List<Version> stored) {
+        if (events == null) {
+            return known.with(row(last));
+        }
+        KeyEvents earlier = known.events();
+        if (findings.hasRepeatedHour) {
+            checkOrder(last.address(), stored, earlier.deletes());
+        }
+        return known.with(new KeyEvents(events.read(last, null), earlier.deletes(), earlier.steps(), this::describe));
     }
 
-    /** Reports if the hour that the clock repeats may put the events of the key whose last entry this is out of order. */
-    public void checkOrder(long last, List<Version> stored, List<Event> deletes) {
-        if (!findings.hasRepeatedHour) {
-            return;
-        }
+    /** Reports if the hour that the clock repeats may put those events out of order. */
+    private void checkOrder(long last, List<Version> stored, List<Event> deletes) {
         Entry entry = rows.newEntry();
         entry.moveTo(last);
         Event misplaced = requireNonNull(events).misplaced(entry, stored, deletes);
@@ -262,7 +263,7 @@ public final class InputRows implements Closeable {
         }
     }
 
-    public String describe(Event event) {
+    private String describe(Event event) {
         Entry entry = rows.newEntry();
         entry.moveTo(event.place());
         return places.of(entry.number()) + ": key " + layout().describe(entry.key(layout().key().length)) + " at "

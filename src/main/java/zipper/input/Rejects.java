@@ -16,6 +16,7 @@ import zipper.engine.Input;
 import zipper.input.feed.Feed;
 import zipper.ledger.ErasedKeys;
 import zipper.machine.WholeFile;
+import zipper.rows.InputRules;
 import zipper.settings.Limit;
 import zipper.settings.Settings;
 import zipper.spill.Scratch;
@@ -28,21 +29,18 @@ public final class Rejects implements Closeable {
     private final Settings settings;
     private final Limit limit;
     private final Spool kept;
-    private final Examples examples = new Examples();
+    private final Examples<String> examples = new Examples<>();
     private final Set<String> remedies = new LinkedHashSet<>();
     private boolean mayHideKeys;
-    private RejectsFile lineFormat;
+    private final RejectsFile lineFormat;
 
-    Rejects(Settings settings, Limit limit, Scratch scratch) {
-        this.settings = settings;
-        this.limit = limit;
+    Rejects(InputRules rules, ErasedKeys erased, Scratch scratch) {
+        this.settings = rules.settings();
+        this.limit = rules.purpose() == InputRules.Purpose.SOURCE
+                ? Limit.NONE
+                : settings.input().maxRejects();
         this.kept = new Spool(scratch);
-        this.lineFormat = new RejectsFile(settings, ErasedKeys.NONE);
-    }
-
-    /** Before any row is read. */
-    void withhold(ErasedKeys erased) {
-        lineFormat = new RejectsFile(settings, erased);
+        this.lineFormat = new RejectsFile(settings, erased);
     }
 
     boolean areAllowed() {
@@ -54,7 +52,7 @@ public final class Rejects implements Closeable {
         private final String file;
         private final Bytes lines = new Bytes();
         private final Set<String> remediesHere = new LinkedHashSet<>();
-        private Examples examplesHere = new Examples();
+        private Examples<String> examplesHere = new Examples<>();
         private boolean hidesKeyHere;
 
         private Batch(String file) {
@@ -100,7 +98,7 @@ public final class Rejects implements Closeable {
                 kept.append(lines);
             }
             lines.clear();
-            examplesHere = new Examples();
+            examplesHere = new Examples<>();
         }
     }
 

@@ -27,7 +27,7 @@ final class RepeatedHourOrder {
         this.zone = zone;
     }
 
-    void add(Event incoming, boolean second) {
+    public void add(Event incoming, boolean second) {
         LocalDateTime turn =
                 requireNonNull(zone.repetitionOf(incoming.dateTime())).getDateTimeBefore();
         if (second) {

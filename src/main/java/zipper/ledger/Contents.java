@@ -7,7 +7,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import zipper.diagnostics.Wording;
 
-/** What a table is made of, in name order. One file is the case of one part. */
+/**
+ * Tells one version of a table's rows from another. The commands only compare two. Its parts, in name order, are the
+ * engine's own affair: a table in one file has one, and a table that is changed in place needs no more than a count and a sum.
+ */
 public record Contents(boolean exists, List<Part> parts) {
     public static final Contents NO_TABLE = new Contents(false, List.of());
 
@@ -28,6 +31,11 @@ public record Contents(boolean exists, List<Part> parts) {
     public List<Part> without(Contents other) {
         Set<Part> shared = new HashSet<>(other.parts);
         return parts.stream().filter(part -> !shared.contains(part)).toList();
+    }
+
+    /** The names of its parts that the other replaces or lacks. */
+    public List<String> replacedIn(Contents other) {
+        return without(other).stream().map(Part::name).toList();
     }
 
     /** Sentences that name the parts that are not as recorded; none for a table that is one part. */

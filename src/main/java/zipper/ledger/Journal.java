@@ -68,6 +68,6 @@ public record Journal(List<Line> recent, long sealed) {
     }
 
     static String file(long number) {
-        return "changes-" + number + ".json";
+        return LedgerFile.CHANGES.name(number + ".json");
     }
 }

@@ -22,7 +22,6 @@ public record Ledger(
         @Nullable Generation spare,
         Available available,
         Permanent permanent) {
-    public static final String DELETES_PREFIX = "keys-deleted-";
 
     public static final Ledger NONE =
             new Ledger(0, 0, Generation.NONE, null, Available.UNDO, new Permanent(0, "", Journal.EMPTY));
@@ -57,14 +56,13 @@ public record Ledger(
     }
 
     /** The ledger after a change to the erased keys, which leaves nothing to undo. */
-    public Ledger erasing(Contents before, Generation after, String erased) {
+    public Ledger erasing(Contents before, Generation after) {
         return new Ledger(
-                LedgerFormat.VERSION,
-                serial + 1,
-                after,
-                new Generation(before, null),
-                Available.NEITHER,
-                new Permanent(permanent.sequence, erased, permanent.journal));
+                LedgerFormat.VERSION, serial + 1, after, new Generation(before, null), Available.NEITHER, permanent);
+    }
+
+    public Ledger withErased(String file) {
+        return with(new Permanent(permanent.sequence, file, permanent.journal));
     }
 
     /** The ledger after {@code undo} or {@code redo}. */
@@ -94,7 +92,7 @@ public record Ledger(
 
     /** The name of the remembered deletes, if the next change writes them anew. */
     public String nextDeletes() {
-        return DELETES_PREFIX + (serial + 1);
+        return LedgerFile.DELETES.name(Long.toString(serial + 1));
     }
 
     /** The files that it needs, besides those of its loads, its rows and its journal. */

@@ -84,7 +84,9 @@ public record LoadLog(
             for (int i = 0; i < logs.size(); i++) {
                 Set<String> side = files.get(i < these.size() ? 0 : 1);
                 Sealed older = logs.get(i).older;
-                logs.get(i).recent.values().stream().filter(Load::hasKeys).forEach(load -> side.add(load.keysName()));
+                logs.get(i).recent.values().stream()
+                        .filter(Load::hasKeys)
+                        .forEach(load -> side.add(LedgerFile.keysOf(load)));
                 if (!shared && older != null && older.last == newest) {
                     side.add(older.file);
                     logs.set(i, older.reader.get());

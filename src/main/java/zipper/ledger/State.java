@@ -1,5 +1,6 @@
 package zipper.ledger;
 
+import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +43,8 @@ public record State(
         SKIPPED,
         /** The names in {@code exclude} that an input has had, a line each. */
         EXCLUDED,
+        /** A digest of {@code input-query}, as long as every load has gone through that one. */
+        QUERY,
         /** The file of the remembered deletes. */
         DELETES;
 
@@ -64,6 +67,12 @@ public record State(
 
     public State with(Map<Note, String> others) {
         return new State(contents, meaning, schema, rows, open, loads, others);
+    }
+
+    /** For a table that was taken as it is: with an earlier state's notes, and no load from before their expiry. Its keys' types stay. */
+    public State inheriting(Map<Note, String> earlier) throws IOException {
+        State noted = with(earlier).with(Note.KEY_TYPES, note(Note.KEY_TYPES));
+        return noted.with(new LoadLog(loads.from(noted.expiredBefore()), null));
     }
 
     public State with(Note note, String value) {

@@ -2,10 +2,14 @@ package zipper.machine;
 
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
 import zipper.diagnostics.Log;
 import zipper.machine.AccessLists.Presence;
 import zipper.spill.Scratch;
@@ -30,6 +34,24 @@ public record Permissions(Path model, int mode, PosixFileAttributes attributes, 
         }
         return new Permissions(
                 model, list.safeMode(mode), Files.readAttributes(model, PosixFileAttributes.class), list);
+    }
+
+    /** What makes a file no more readable than a source: a file or a folder, with any {@code parts} that are known. */
+    public static IOConsumer<Path> limitingTo(Path source, List<Path> parts) throws IOException {
+        Path strictest = null;
+        for (Path part : parts.isEmpty() && Files.exists(source) ? partsOf(source) : parts) {
+            if (Files.isRegularFile(part) && (strictest == null || (mode(part) & 0044) < (mode(strictest) & 0044))) {
+                strictest = part;
+            }
+        }
+        Permissions model = strictest == null ? null : of(strictest);
+        return model == null ? IOConsumer.noop() : file -> model.limit(file, source);
+    }
+
+    private static List<Path> partsOf(Path table) throws IOException {
+        try (Stream<Path> all = Files.walk(table, FileVisitOption.FOLLOW_LINKS)) {
+            return all.toList();
+        }
     }
 
     private boolean listed() {

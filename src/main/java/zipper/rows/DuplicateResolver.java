@@ -13,9 +13,9 @@ import zipper.settings.Settings;
 /** Picks the row that speaks for a key out of all that the input has for it. They may come in any order. */
 public final class DuplicateResolver {
     /** The keys whose rows could not be told apart, for either reason. */
-    public record Unresolved(Examples ties, Examples unordered) implements Serializable {
+    public record Unresolved(Examples<String> ties, Examples<String> unordered) implements Serializable {
         public Unresolved() {
-            this(new Examples(), new Examples());
+            this(new Examples<>(), new Examples<>());
         }
 
         public void addAll(Unresolved later) {
@@ -35,7 +35,7 @@ public final class DuplicateResolver {
             ties.refuseAny(
                     Failure.Kind.REFUSED,
                     "keys have rows that differ",
-                    remedy + (settings.spark() == null ? ", or set duplicates = \"last\"." : "."));
+                    remedy + (settings.engine().readsInputs ? ", or set duplicates = \"last\"." : "."));
         }
     }
 

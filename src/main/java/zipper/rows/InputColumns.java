@@ -226,13 +226,15 @@ public final class InputColumns implements Serializable {
     private @Nullable String trimmed(String field) {
         String value = settings.input().trim() ? Names.trimmed(field) : field;
         // The feed has seen to a marker with no spaces around it.
-        return (value.length() < field.length() && isNullMarker(value)) || (value.isEmpty() && settings.emptyIsNull())
+        return (value.length() < field.length() && !areStored && isNullMarker(value))
+                        || (value.isEmpty() && settings.emptyIsNull())
                 ? null
                 : value;
     }
 
     private boolean isNullMarker(String text) {
-        return settings.spark() == null && text.equals(settings.input().text().nullMarker());
+        return settings.engine().readsInputs
+                && text.equals(settings.input().text().nullMarker());
     }
 
     /** Whether the row with these fields deletes its key. */

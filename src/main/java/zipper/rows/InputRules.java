@@ -1,12 +1,15 @@
 package zipper.rows;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
@@ -19,7 +22,6 @@ import zipper.settings.Query;
 import zipper.settings.RuleSettings;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
-import zipper.settings.TextSettings;
 import zipper.text.Utf8;
 
 /** Matches an input's column names to the table's, by the settings on renamed, excluded, new and missing columns. */
@@ -37,8 +39,11 @@ public final class InputRules {
 
     /** The names in {@code exclude} that some input has had, and so are not misspelt. */
     private final Set<String> confirmedExclusions = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    /** Empty unless the source is a table that zipper keeps. */
-    private final List<String> storedColumns;
+    /** By the input's names. */
+    private final Map<String, String> renames;
+
+    private final @Nullable Query query;
+    private final boolean areStored;
 
     /** What an input is read for. */
     public enum Purpose {
@@ -57,11 +62,27 @@ public final class InputRules {
 
     /** {@code doubts} takes what the readers see. */
     public InputRules(Settings settings, Purpose purpose, Mode mode, Doubts doubts) {
-        this(settings, purpose, mode, doubts, List.of());
+        this(
+                settings,
+                purpose,
+                mode,
+                doubts,
+                settings.input().renames(),
+                settings.input().query(),
+                false);
     }
 
-    private InputRules(Settings settings, Purpose purpose, Mode mode, Doubts doubts, List<String> storedColumns) {
-        this.storedColumns = storedColumns;
+    private InputRules(
+            Settings settings,
+            Purpose purpose,
+            Mode mode,
+            Doubts doubts,
+            Map<String, String> renames,
+            @Nullable Query query,
+            boolean areStored) {
+        this.renames = renames;
+        this.query = query;
+        this.areStored = areStored;
         this.mode = mode;
         this.doubts = doubts;
         this.purpose = purpose;
@@ -71,23 +92,16 @@ public final class InputRules {
         this.bookkeeping = new Names(settings.table().reservedColumns());
     }
 
-    /** For a source that has a ledger. It is written as that says, whatever the settings say of the nightly input. */
-    public InputRules forStoredRows(TextSettings syntax, List<String> columns) {
-        return new InputRules(
-                new Settings(settings.table(), settings.input().with(syntax), rules, settings.allowed(), null),
-                purpose,
-                mode,
-                doubts,
-                columns);
+    /** For an import. {@code stored} if its values come from a table that zipper keeps, and need no reading as text. */
+    public InputRules forSource(Map<String, String> moreRenames, @Nullable Query reshaping, boolean stored) {
+        Map<String, String> all = new LinkedHashMap<>(renames);
+        all.putAll(moreRenames);
+        return new InputRules(settings, purpose, mode, doubts, all, reshaping, stored);
     }
 
-    /** For the files that a query reads. */
+    /** For the rows that a query reads. */
     public InputRules beforeQuery() {
-        return new InputRules(settings, Purpose.QUERY, mode, doubts);
-    }
-
-    public List<String> storedColumns() {
-        return storedColumns;
+        return new InputRules(settings, Purpose.QUERY, mode, doubts, Map.of(), query, areStored);
     }
 
     public Settings settings() {
@@ -126,8 +140,8 @@ public final class InputRules {
 
     /** Trimmed, renamed, and without the unnamed columns that spreadsheets leave at the end. */
     public List<String> renamed(List<String> header) {
-        Names oldNames = new Names(List.copyOf(settings.input().renames().keySet()));
-        List<String> newNames = List.copyOf(settings.input().renames().values());
+        Names oldNames = new Names(List.copyOf(renames.keySet()));
+        List<String> newNames = List.copyOf(renames.values());
         List<String> names = new ArrayList<>();
         for (String name : header) {
             String bare = Names.trimmed(name);
@@ -135,7 +149,7 @@ public final class InputRules {
             while (bare.startsWith(Utf8.MARK)) {
                 bare = Names.trimmed(bare.substring(1));
             }
-            names.add(oldNames.has(bare) && purpose != Purpose.QUERY ? newNames.get(oldNames.positionOf(bare)) : bare);
+            names.add(oldNames.has(bare) ? newNames.get(oldNames.positionOf(bare)) : bare);
         }
         while (!names.isEmpty() && names.get(names.size() - 1).isEmpty()) {
             names.remove(names.size() - 1);
@@ -202,11 +216,11 @@ public final class InputRules {
                     "the input lacks the column " + Wording.list(missing) + ".",
                     "Correct the input, or set missing-columns = \"null\".");
         }
-        return new InputColumns(settings, names, targets, input, !storedColumns.isEmpty());
+        return new InputColumns(settings, names, targets, input, areStored);
     }
 
     private String remedyForNew(List<String> unknown, List<String> missing) {
-        String add = settings.spark() != null
+        String add = !settings.engine().readsInputs
                 ? "Add it with ALTER TABLE"
                 : settings.table().format() == Format.HIVE
                         ? "Add it at the end of table-columns"
@@ -229,7 +243,7 @@ public final class InputRules {
                 > Layout.MOST_COLUMNS) {
             throw Layout.tooManyColumns();
         }
-        Query query = settings.input().query();
+
         for (int i = 0; i < names.size() && query != null; i++) {
             if (query.sql().isShownBy(names.get(i))) {
                 throw Failure.usage(
@@ -252,7 +266,7 @@ public final class InputRules {
                             "the input does not show the key column " + key + ", since its names start with a table's.",
                             "Set rename = " + Wording.array(qualified) + ".");
                 }
-                String syntax = settings.spark() != null
+                String syntax = !settings.engine().readsInputs
                         ? ""
                         : " If they look wrong, set input-delimiter, input-encoding or input-columns.";
                 // What passes for the header may be a row, with a value that is excluded as a secret.

@@ -1,11 +1,13 @@
 package zipper.rows;
 
 import java.io.Serializable;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import zipper.history.EraseRule;
 import zipper.history.Row;
 import zipper.schema.Names;
 import zipper.schema.Respelling;
@@ -56,8 +58,14 @@ public final class KeySpelling implements Serializable {
         return new Row(parts);
     }
 
-    /** The same for keys that are easily mistaken for each other on a command line, as NULL and empty are too. */
-    public Row likeness(Row key) {
+    /** The keys that are easily mistaken for these on a command line, as NULL and empty are too. */
+    public EraseRule.Keys resembling(List<Row> keys) {
+        HashSet<Row> likenesses =
+                new HashSet<>(keys.stream().map(this::likeness).toList());
+        return key -> likenesses.contains(likeness(key));
+    }
+
+    private Row likeness(Row key) {
         return new Row(Stream.of(Respelling.folded(cleaned(key)).toArray())
                 .map(part -> Objects.toString(part, ""))
                 .toArray(String[]::new));

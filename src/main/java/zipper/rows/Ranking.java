@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Wording;
 import zipper.history.InputRow;
 import zipper.history.LoadRule;
-import zipper.history.Remarks;
+import zipper.history.Remark;
 import zipper.history.Row;
+import zipper.history.Tally;
 import zipper.schema.Names;
 import zipper.schema.Spelling;
 import zipper.settings.Settings;
@@ -126,15 +127,14 @@ public final class Ranking implements LoadRule.Staleness {
     }
 
     @Override
-    public void review(InputRow row, Row version, Remarks remarks) {
+    public void review(InputRow row, Row version, Tally tally) {
         for (int i = 0; i < stored.length; i++) {
             String given = row.rank().get(i);
             String held = version.get(stored[i]);
             if (compare(given, held) != 0) {
                 if (isOlder(given, row.deletes(), held)) {
-                    remarks.add(
-                            isSurelyAfter(held, given) ? Remarks.Kind.STALE : Remarks.Kind.UNORDERED,
-                            layout.describe(layout.keyOf(version)) + " (" + Wording.quoted(given) + " after "
+                    tally.remarks(isSurelyAfter(held, given) ? Remark.STALE : Remark.UNORDERED)
+                            .add(() -> layout.describe(layout.keyOf(version)) + " (" + Wording.quoted(given) + " after "
                                     + Wording.quoted(held) + ")");
                 }
                 return;

@@ -79,7 +79,7 @@ public record SpellingAdvice(Settings settings) {
         private int pointedScale;
         private int commaScale;
 
-        void add(String written) {
+        public void add(String written) {
             String value = Names.trimmed(written);
             if (value.isEmpty()) {
                 return;
@@ -149,7 +149,7 @@ public record SpellingAdvice(Settings settings) {
     }
 
     private String byValue(Map<String, String> types) {
-        if (settings.spark() != null) {
+        if (!settings.engine().readsInputs) {
             return "On Spark the catalog has the types. Change the column's type, or give the values their stored spelling with input-query.";
         }
         Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

@@ -32,6 +32,11 @@ public record Database(String user, String password, String classPath) implement
                 given.text(Setting.INPUT_USER), given.text(Setting.INPUT_PASSWORD), given.variable("ZIPPER_CLASSPATH"));
     }
 
+    /** Whether it is a database's address in any of the usual forms. */
+    public static boolean looksLikeOne(String text) {
+        return text.matches(OTHER_URL);
+    }
+
     static boolean isUrl(String input) {
         return input.startsWith("jdbc:");
     }

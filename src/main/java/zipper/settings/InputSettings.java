@@ -123,28 +123,6 @@ public record InputSettings(
         return path;
     }
 
-    /** For files that are known to be written so. */
-    public InputSettings with(TextSettings syntax) {
-        return new InputSettings(
-                source,
-                database,
-                query,
-                InputFormat.valueOf(syntax.format().name()),
-                mode,
-                syntax,
-                types,
-                decimalSetting,
-                trim,
-                dateColumns,
-                dates,
-                renames,
-                readyFile,
-                expectedRows,
-                maxRejects,
-                rejects,
-                where);
-    }
-
     public char decimalMark() {
         return decimalSetting == null ? '.' : decimalSetting;
     }

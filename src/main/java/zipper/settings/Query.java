@@ -1,13 +1,21 @@
 package zipper.settings;
 
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.schema.Names;
 import zipper.time.DatePattern;
 
-/** The one {@code SELECT} that {@code input-query} holds. */
+/** The one {@code SELECT} that {@code input-query} or {@code --source-query} holds. */
 public record Query(SqlText sql) implements Serializable {
     private static final String DATE = "\uE000";
 
@@ -31,6 +39,35 @@ public record Query(SqlText sql) implements Serializable {
                     "Write one SELECT that only reads: no second statement, no INTO, and every bracket closed.");
         }
         return query;
+    }
+
+    /** That of an import, which has variables as {@code input-query} does, but no date. */
+    public static Query ofSource(String sql, Map<String, String> variables, TableSettings table) {
+        RawSettings given = new RawSettings(variables, Setting.Need.NIGHTLY_INPUT);
+        given.put(Setting.INPUT_QUERY, List.of(sql), "--source-query", Path.of(""), false);
+        Query query = from(given, table);
+        if (query == null || query.pattern().hasDate()) {
+            throw Failure.usage(
+                    "--source-query is empty, or has {date} in it, and an import has no date.",
+                    "Write it as in \"SELECT * REPLACE (md5(email) AS email) FROM input\".");
+        }
+        return query;
+    }
+
+    /** Whether a query plainly passes these columns on as they are. It may pick rows. */
+    public static boolean leavesAlone(String sql, List<String> columns) {
+        Matcher plain = Pattern.compile(
+                        "(?is)\\s*(?:select\\s+(.*?)\\s+)?from\\s+input(\\s+(where|qualify|order)\\b.*|[\\s;]*)")
+                .matcher(sql);
+        String selected = !plain.matches() ? "" : Objects.toString(plain.group(1), "*");
+        return selected.equals("*")
+                || columns.stream()
+                        .allMatch(new Names(List.of(selected.replace("\"", "").split(",", -1)))::has);
+    }
+
+    /** Tells it from another, and shows no secret. */
+    public String digest() {
+        return DigestUtils.sha256Hex(pattern().text()).substring(0, 16);
     }
 
     public DatePattern pattern() {

@@ -1,6 +1,5 @@
 package zipper.settings;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,12 +30,12 @@ public final class RawSettings {
     private final Map<Setting, Value> values = new EnumMap<>(Setting.class);
 
     private final Map<String, String> variables;
-    private final Predicate<Setting> used;
+    private final Setting.Need need;
 
-    /** {@code used} are the settings that the command at hand has a use for. */
-    public RawSettings(Map<String, String> variables, Predicate<Setting> used) {
+    /** {@code need} is how much of them the command at hand has a use for. */
+    public RawSettings(Map<String, String> variables, Setting.Need need) {
         this.variables = variables;
-        this.used = used;
+        this.need = need;
     }
 
     /** What was given before stays, which is how flags win over the file, and that over the one it extends. */
@@ -45,8 +43,13 @@ public final class RawSettings {
         values.putIfAbsent(setting, new Value(texts, origin, folder, inherited));
     }
 
+    /** For what a ledger records. */
+    public void put(Setting setting, String... texts) {
+        put(setting, List.of(texts), "the ledger", Path.of(""), true);
+    }
+
     RawSettings blank() {
-        return new RawSettings(variables, setting -> true);
+        return new RawSettings(variables, need);
     }
 
     public boolean has(Setting setting) {
@@ -54,7 +57,7 @@ public final class RawSettings {
     }
 
     boolean isUsed(Setting setting) {
-        return used.test(setting);
+        return need.compareTo(setting.need()) >= 0;
     }
 
     String variable(String name) {
@@ -68,9 +71,10 @@ public final class RawSettings {
         return value == null || value.inherited() ? null : value.texts();
     }
 
-    /** With its variables as they were written, also if it is inherited. */
-    String unfilled(Setting setting) {
-        return requireNonNull(values.get(setting)).texts().get(0);
+    /** With its variables as they were written, also if it is inherited; empty if it was not given. */
+    public String unfilled(Setting setting) {
+        Value value = values.get(setting);
+        return value == null ? "" : value.texts().get(0);
     }
 
     /** With its variables filled in; null if it was not given. */
@@ -83,7 +87,7 @@ public final class RawSettings {
         for (MatchResult found :
                 variable.matcher(String.join(" ", value.texts())).results().toList()) {
             if (!variables.containsKey(found.group(1))) {
-                if (isUsed(setting) || setting == Setting.EXTENDS) {
+                if (isUsed(setting)) {
                     throw Failure.usage(
                                     setting.label() + " needs the variable " + Wording.shortened(found.group(1))
                                             + ", which is not set.",

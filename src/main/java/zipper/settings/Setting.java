@@ -141,6 +141,17 @@ public enum Setting {
         ARGUMENTS
     }
 
+    /** How much of the settings a command reads, from the least to the most. Only variables in those must be set. */
+    public enum Need {
+        NOTHING,
+        TABLE,
+        /** It compares rows, or may adopt a table and record how they are compared. */
+        COMPARISON,
+        /** It reads rows from a source. */
+        ROWS,
+        NIGHTLY_INPUT
+    }
+
     private final Group group;
     private final Shape shape;
     private final String fallback;
@@ -185,11 +196,22 @@ public enum Setting {
         return shape != Shape.LIST ? "" : this == TYPES ? ",(?![^(]*\\))" : ",";
     }
 
-    /** Whether only a command that reads an input has a use for it. */
-    public boolean isForInputs() {
+    /** The least with which a command has a use for it. */
+    Need need() {
         return switch (this) {
-            case TYPES, UNCHANGED, UNTRACKED, OVERWRITE, MAX_DELETE, MAX_CHANGE -> false;
-            default -> group == Group.INPUT || group == Group.RULES || this == INPUT_WHERE;
+            case EXTENDS -> Need.NOTHING;
+            case TYPES -> Need.TABLE;
+            case UNCHANGED, UNTRACKED, OVERWRITE, MAX_DELETE, MAX_CHANGE -> Need.COMPARISON;
+            case INPUT,
+                    INPUT_QUERY,
+                    INPUT_USER,
+                    INPUT_PASSWORD,
+                    INPUT_WHERE,
+                    READY_FILE,
+                    EXPECT_ROWS,
+                    MAX_REJECTS,
+                    REJECTS -> Need.NIGHTLY_INPUT;
+            default -> group == Group.INPUT || group == Group.RULES ? Need.ROWS : Need.TABLE;
         };
     }
 

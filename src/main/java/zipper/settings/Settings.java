@@ -1,59 +1,38 @@
 package zipper.settings;
 
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Mode;
 import zipper.history.Unchanged;
 import zipper.schema.Spelling;
 
-/** Everything that the user set, checked. {@code spark} is null on the local engine. */
+/** Everything that the user set, checked. */
 public record Settings(
         TableSettings table,
         InputSettings input,
         RuleSettings rules,
         Set<Guard> allowed,
-        @Nullable Spark spark) implements Serializable {
-
-    private static final List<Setting> FILE_SYNTAX = List.of(
-            Setting.TABLE_FORMAT,
-            Setting.TABLE_DELIMITER,
-            Setting.TABLE_COLUMNS,
-            Setting.TABLE_NULL,
-            Setting.INPUT_DECIMAL,
-            Setting.INPUT_FORMAT,
-            Setting.INPUT_DELIMITER,
-            Setting.INPUT_QUOTE,
-            Setting.INPUT_ESCAPE,
-            Setting.SKIP_LINES,
-            Setting.INPUT_COLUMNS,
-            Setting.INPUT_ENCODING,
-            Setting.INPUT_NULL);
-
-    private enum Engine {
-        LOCAL,
-        SPARK
-    }
+        EngineTraits engine,
+        Spark spark)
+        implements Serializable {
 
     /** What only the Spark engine needs. */
     public record Spark(List<String> arguments, boolean singleWriter) implements Serializable {}
 
     public static Settings from(RawSettings given) {
-        Spark spark =
-                isSpark(given) ? new Spark(given.list(Setting.SPARK_ARG), given.isOn(Setting.SINGLE_WRITER)) : null;
+        EngineTraits engine = EngineTraits.of(given);
         RuleSettings rules = RuleSettings.from(given);
-        if (spark != null) {
-            refuseWhatSparkCannotDo(given, rules);
-        } else if (given.optional(Setting.INPUT_WHERE) != null) {
-            throw given.invalid(Setting.INPUT_WHERE, "It needs engine = \"spark\". For files, put {date} in input.");
+        for (Setting setting : Setting.values()) {
+            String objection = engine.objectionTo(setting, given);
+            if (objection != null) {
+                throw given.invalid(setting, objection);
+            }
         }
         TableSettings table = TableSettings.from(given);
         if (table.startsAt() != null) {
@@ -64,15 +43,41 @@ public record Settings(
                 throw given.invalid(Setting.TYPES, "zipper fills " + column + " itself. Take it out.");
             }
         }
-        return new Settings(table, InputSettings.from(given, table), rules, allowed(given), spark);
+        return new Settings(
+                table,
+                InputSettings.from(given, table),
+                rules,
+                allowed(given),
+                engine,
+                new Spark(given.list(Setting.SPARK_ARG), given.isOn(Setting.SINGLE_WRITER)));
+    }
+
+    /** Those of the table at that path, whose ledger records this {@link TableSettings#meaning} and these columns. */
+    public static Settings ofLedger(String path, Map<String, String> meaning, List<String> columns) {
+        RawSettings given = new RawSettings(Map.of(), Setting.Need.NOTHING);
+        given.put(Setting.TABLE, path);
+        given.put(Setting.KEY, meaning.getOrDefault(Setting.KEY.label(), "").split(",", -1));
+        if (Format.HIVE.name().equalsIgnoreCase(meaning.get(Setting.TABLE_FORMAT.label()))) {
+            given.put(Setting.TABLE_COLUMNS, columns.toArray(String[]::new));
+        }
+        if (TableSettings.quotesEmpty(meaning)) {
+            given.put(Setting.TABLE_NULL, "");
+        }
+        for (Setting setting : Setting.values()) {
+            // The ledger leaves out what is empty, and these have other defaults.
+            if (meaning.containsKey(setting.label())
+                    || setting == Setting.OPEN_END
+                    || (setting.label().matches("status-(open|closed)")
+                            && meaning.containsKey(Setting.STATUS_COLUMN.label()))) {
+                given.put(setting, meaning.getOrDefault(setting.label(), ""));
+            }
+        }
+        return from(given);
     }
 
     /** For an answer that is about no one table. */
     public static Settings defaults() {
-        RawSettings given = new RawSettings(Map.of(), setting -> false);
-        Stream.of(Setting.TABLE, Setting.KEY)
-                .forEach(required -> given.put(required, List.of("none"), "", Path.of(""), false));
-        return from(given);
+        return ofLedger("none", Map.of(Setting.KEY.label(), "none"), List.of());
     }
 
     private static Set<Guard> allowed(RawSettings given) {
@@ -118,58 +123,9 @@ public record Settings(
         }
     }
 
-    static boolean isSpark(RawSettings given) {
-        return given.choice(Setting.ENGINE, List.of(Engine.values())) == Engine.SPARK;
-    }
-
-    private static void refuseWhatSparkCannotDo(RawSettings given, RuleSettings rules) {
-        for (Setting setting : FILE_SYNTAX) {
-            if (given.has(setting)) {
-                throw given.invalid(setting, "On Spark the catalog says how files are written. Remove this setting.");
-            }
-        }
-        if ((" " + String.join(" ", given.list(Setting.SPARK_ARG)))
-                .matches("(?is).*(deploy-?mode[ =]|[ =]yarn-)cluster.*")) {
-            throw given.invalid(
-                    Setting.SPARK_ARG,
-                    "In cluster deploy mode the settings, the report and the exit code would be lost. Use client mode.");
-        }
-        if (!given.list(Setting.TYPES).isEmpty()) {
-            throw given.invalid(Setting.TYPES, "On Spark the catalog has the types. Remove this setting.");
-        }
-        for (Setting setting : List.of(Setting.INPUT, Setting.INPUT_USER, Setting.INPUT_PASSWORD)) {
-            if (setting == Setting.INPUT ? Database.isUrl(given.text(setting)) : given.written(setting) != null) {
-                throw given.invalid(
-                        setting, "On Spark the input is a catalog table, and no JDBC database. Use the local engine.");
-            }
-        }
-        if (given.optional(Setting.STARTS_AT) != null) {
-            throw given.invalid(Setting.STARTS_AT, "Only the local engine splices events in. Remove this setting.");
-        }
-        if (given.optional(Setting.SEQUENCE_COLUMN) != null) {
-            throw given.invalid(
-                    Setting.SEQUENCE_COLUMN, "On Spark rows have no order to be numbered in. Use id-column.");
-        }
-        if (given.optional(Setting.READY_FILE) != null) {
-            throw given.invalid(
-                    Setting.READY_FILE, "On Spark an input is there once its partition is. Remove this setting.");
-        }
-        if (given.optional(Setting.MAX_REJECTS) != null && given.has(Setting.MAX_REJECTS)) {
-            throw given.invalid(
-                    Setting.MAX_REJECTS, "On Spark no row is set aside. Leave bad rows out with input-where.");
-        }
-        if (rules.duplicates() == RuleSettings.Duplicates.LAST) {
-            throw given.invalid(Setting.DUPLICATES, "On Spark rows have no order, so none is last. Set latest-by.");
-        }
-        if (rules.newColumns() == RuleSettings.NewColumns.ADD) {
-            throw given.invalid(
-                    Setting.NEW_COLUMNS, "On Spark a column needs a type. Add it with ALTER TABLE ... ADD COLUMNS.");
-        }
-    }
-
     /** Whether the table holds NULL and empty as one value, as a CSV file does. */
     public boolean emptyIsNull() {
-        return spark == null && table.format() == Format.CSV && !table.hasOwnNull();
+        return engine.keepsFiles && table.format() == Format.CSV && !table.hasOwnNull();
     }
 
     public Spelling spelling() {
@@ -178,7 +134,17 @@ public record Settings(
 
     /** How people write NULL in a key. */
     public String typedNull() {
-        return spark == null ? table.nullMarker() : "\\N";
+        return engine.keepsFiles ? table.nullMarker() : "\\N";
+    }
+
+    /** Where the rows of all loads come from, with no password. */
+    public String describeInputs() {
+        String text = input.source().text();
+        return input.database() != null
+                ? Database.name(text)
+                : text.isEmpty() || !engine.readsInputs
+                        ? text
+                        : input.source().folder().resolve(text).toString();
     }
 
     /** Where a load's rows come from, with no password. */
@@ -186,7 +152,7 @@ public record Settings(
         String name = input.source().fill(time);
         return input.database() != null
                 ? Database.name(name)
-                : spark != null
+                : !engine.readsInputs
                         ? name
                                 + (input.where().isEmpty()
                                         ? ""

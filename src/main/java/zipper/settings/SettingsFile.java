@@ -205,7 +205,9 @@ public final class SettingsFile {
                 || path.startsWith("{env:")
                 || path.equals("-")
                 || Path.of(path).isAbsolute()
-                || Settings.isSpark(given)) {
+                || !(setting == Setting.TABLE
+                        ? EngineTraits.of(given).keepsFiles
+                        : EngineTraits.of(given).readsInputs)) {
             return path;
         }
         Path folder = file.toAbsolutePath().normalize().resolveSibling("");

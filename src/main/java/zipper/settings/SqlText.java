@@ -21,7 +21,7 @@ public record SqlText(DatePattern pattern, Map<String, String> texts, boolean ha
     private static final String VARIABLE = RawSettings.VARIABLE;
 
     static SqlText from(RawSettings given, Setting setting, TableSettings table) {
-        boolean backslashes = Settings.isSpark(given) || Database.isMySql(given.text(Setting.INPUT));
+        boolean backslashes = !EngineTraits.of(given).readsInputs || Database.isMySql(given.text(Setting.INPUT));
         String written = given.optional(setting) == null ? "" : given.unfilled(setting);
         Map<String, String> texts = new HashMap<>();
         String sql = !written.contains("{env:")

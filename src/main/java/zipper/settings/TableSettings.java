@@ -3,6 +3,7 @@ package zipper.settings;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,8 +83,9 @@ public record TableSettings(
         if (given.list(Setting.KEY).isEmpty()) {
             throw given.invalid(Setting.KEY, "Name the columns that identify a row, as in --key orderid.");
         }
+        boolean isPath = EngineTraits.of(given).keepsFiles;
         Format format = given.choice(Setting.TABLE_FORMAT, List.of(Format.values()));
-        if (given.list(Setting.TABLE_COLUMNS).isEmpty() == (format == Format.HIVE) && !Settings.isSpark(given)) {
+        if (given.list(Setting.TABLE_COLUMNS).isEmpty() == (format == Format.HIVE) && isPath) {
             throw given.invalid(
                     Setting.TABLE_COLUMNS,
                     "A hive table needs it, with every column in file order; a csv table has its header instead.");
@@ -97,9 +99,7 @@ public record TableSettings(
                 text -> Zone.of(text.strip(), given.variable("TZ")),
                 "Use a name such as Asia/Shanghai or UTC, or an offset such as +08:00.");
         TableSettings table = new TableSettings(
-                Settings.isSpark(given)
-                        ? name
-                        : given.folder(Setting.TABLE).resolve(name).toString(),
+                isPath ? given.folder(Setting.TABLE).resolve(name).toString() : name,
                 name,
                 given.list(Setting.KEY),
                 format,
@@ -151,6 +151,11 @@ public record TableSettings(
         return format == Format.HIVE ? "\\N" : marker;
     }
 
+    /** Whether a table whose ledger records this writes NULL as a bare nothing, and empty as a pair of quotes. */
+    public static boolean quotesEmpty(Map<String, String> meaning) {
+        return BARE_NULL.equals(meaning.get(Setting.TABLE_NULL.label()));
+    }
+
     /** Whether it is a csv table that tells NULL from empty. */
     public boolean hasOwnNull() {
         return quotesEmpty || (format == Format.CSV && !nullMarker.isEmpty());
@@ -198,7 +203,7 @@ public record TableSettings(
                     Setting.PARTITION_COLUMN,
                     "With a time in date-format the partition is the end's day, so it needs a column of its own, such as dt.");
         }
-        if (partitionColumn != null && partitionColumn.matches("(?s)[._].*") && !Settings.isSpark(given)) {
+        if (partitionColumn != null && partitionColumn.matches("(?s)[._].*") && EngineTraits.of(given).keepsFiles) {
             throw given.invalid(
                     Setting.PARTITION_COLUMN,
                     "Readers skip a folder whose name starts with . or _. Use a name such as dt.");
@@ -271,12 +276,24 @@ public record TableSettings(
 
     /** The columns that zipper fills. */
     public List<String> bookkeepingColumns() {
-        return Stream.concat(
-                        (statusColumn == null
-                                ? Stream.of(startColumn, endColumn)
-                                : Stream.of(startColumn, endColumn, statusColumn)),
-                        generated.names().stream())
-                .toList();
+        return List.copyOf(roles().values());
+    }
+
+    /** The same, by the settings that name them. */
+    public Map<Setting, String> roles() {
+        Map<Setting, String> roles =
+                new EnumMap<>(Map.of(Setting.START_COLUMN, startColumn, Setting.END_COLUMN, endColumn));
+        Stream.ofNullable(statusColumn).forEach(name -> roles.put(Setting.STATUS_COLUMN, name));
+        roles.putAll(generated.bySetting());
+        return roles;
+    }
+
+    /** Those that a setting names: the key's, that of {@code starts-at}, or one that zipper fills. */
+    public List<String> columnsIn(Setting setting) {
+        return setting == Setting.KEY
+                ? key
+                : Stream.ofNullable(setting == Setting.STARTS_AT ? startsAt : roles().get(setting))
+                        .toList();
     }
 
     /**
@@ -318,7 +335,6 @@ public record TableSettings(
     /** Throws if a new table's name promises a format that it would not have, unless {@code table-format} says so. */
     public void checkName(RawSettings given) {
         if (!given.has(Setting.TABLE_FORMAT)
-                && !Settings.isSpark(given)
                 && name.matches(
                         "(?is).*\\.(parquet|orc|avro|xlsx?|ods|jsonl?|ndjson|duckdb|db|sqlite3?|gz|bz2|xz|zst|zip|snappy|lz4|deflate)")) {
             throw given.invalid(

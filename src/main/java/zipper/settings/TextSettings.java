@@ -3,7 +3,6 @@ package zipper.settings;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -45,35 +44,6 @@ public record TextSettings(
             throw given.invalid(Setting.INPUT_DELIMITER, "It cannot hold a line break, input-quote or input-escape.");
         }
         return text;
-    }
-
-    /** How a table is written whose ledger records this {@link TableSettings#meaning} and these columns. */
-    public static TextSettings ofTable(Map<String, String> meaning, List<String> columns) {
-        boolean hive = "hive".equals(meaning.get(Setting.TABLE_FORMAT.label()));
-        return new TextSettings(
-                hive ? Format.HIVE : Format.CSV,
-                meaning.get(Setting.TABLE_DELIMITER.label()),
-                hive ? "" : "\"",
-                false,
-                List.of(),
-                hive ? columns : List.of(),
-                "UTF-8",
-                quotesEmpty(meaning) ? "" : meaning.get(Setting.TABLE_NULL.label()));
-    }
-
-    /** Whether a table whose ledger records this writes NULL as a bare nothing, and empty as a pair of quotes. */
-    public static boolean quotesEmpty(Map<String, String> meaning) {
-        return TableSettings.BARE_NULL.equals(meaning.get(Setting.TABLE_NULL.label()));
-    }
-
-    /** Whether these settings say that a file is written otherwise than that table. */
-    public boolean contradict(TextSettings table) {
-        return escapes
-                || !skipLines.isEmpty()
-                || !encoding.equals(table.encoding)
-                || (nullSetting != null && !nullSetting.equals(table.nullMarker()))
-                || (quote != null && !quote.equals(table.quote))
-                || (format == table.format && delimiter != null && !delimiter.equals(table.delimiter));
     }
 
     private static @Nullable String delimiter(RawSettings given, Format format, TableSettings table) {

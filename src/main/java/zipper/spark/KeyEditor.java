@@ -22,9 +22,10 @@ import zipper.diagnostics.Examples;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
-import zipper.history.Edit;
 import zipper.history.InputRow;
+import zipper.history.KeyRunner;
 import zipper.history.Listings;
+import zipper.history.Outcome;
 import zipper.history.Row;
 import zipper.history.Rule;
 import zipper.history.Tally;
@@ -41,11 +42,11 @@ import zipper.settings.Settings;
 import zipper.spark.catalog.TextSyntax;
 
 /**
- * Applies a rule to one key after another, on an executor, and is the one place there that applies its edits. An entry
+ * Applies a rule to one key after another, on an executor, and gives the key's rows as they are to be. An entry
  * is a stored version (it has {@code bookkeeping}), a row of the input ({@code given}), or the time of an increment that
  * listed the key ({@code time}).
  */
-final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
+final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Editor {
     /** What is the same for every task. {@code mapping} is null where there is no input. */
     record Task(
             Settings settings,
@@ -61,8 +62,8 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
     record Totals(
             Tally tally,
             Set<String> partitions,
-            Examples keyless,
-            Examples unfit,
+            Examples<String> keyless,
+            Examples<String> unfit,
             DuplicateResolver.Unresolved clashes,
             Doubts doubts,
             NewKeys newKeys,
@@ -72,8 +73,8 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
             this(
                     new Tally(),
                     new HashSet<>(),
-                    new Examples(),
-                    new Examples(),
+                    new Examples<>(),
+                    new Examples<>(),
                     new DuplicateResolver.Unresolved(),
                     new Doubts(),
                     new NewKeys(task.settings(), task.columns().layout()),
@@ -110,6 +111,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
     private final Names keyNames;
     private final Ranking ranking;
     private final Totals totals;
+    private final KeyRunner runner;
 
     // Of the keys that came last, and that may all be spellings of one.
     private final List<Row> newcomers = new ArrayList<>();
@@ -123,10 +125,13 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
     private @Nullable DuplicateResolver duplicates;
     private org.apache.spark.sql.@Nullable Row typedWinner;
     private Listings listings = Listings.NONE;
+    private final BitSet removed = new BitSet();
+    private List<@Nullable Object[]> rows = new ArrayList<>();
 
     KeyEditor(Task task) {
         this.task = task;
         this.totals = new Totals(task);
+        this.runner = new KeyRunner(task.rule(), totals.tally());
         this.layout = task.columns().layout();
         this.names = layout.businessColumns();
         this.business = layout.business();
@@ -137,8 +142,8 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
     @Override
     public void add(org.apache.spark.sql.Row entry) {
         Long time = entry.getAs("time");
-        if (time != null && task.rule() instanceof Rule.ForEachKey rule) {
-            listings = listings.listedAt(time, rule.time());
+        if (time != null) {
+            listings = listings.listedAt(time, task.rule().time());
             return;
         }
         Row values = TableColumns.row(entry, "texts");
@@ -237,38 +242,37 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals> {
             typed.putIfAbsent(duplicates.winner().values(), requireNonNull(typedWinner));
             listings = listings.with(duplicates.winner());
         }
-        List<@Nullable Object[]> rows = new ArrayList<>();
-        BitSet removed = new BitSet();
-        List<Edit> edits = task.rule().apply(versions, listings, totals.tally());
-        if (task.mapping() != null && task.rule() instanceof Rule.ForEachKey rule) {
-            if (duplicates != null ? versions.isEmpty() : Edit.leaveAnyUntil(rule.openFrom(), versions, edits)) {
-                noteSpelling(key, duplicates != null ? newcomers : unlisted);
-            }
-        }
-        for (Edit edit : edits) {
-            if (edit.removed() != null) {
-                int place = (int) edit.removed().place();
-                removed.set(place);
-                totals.partitions()
-                        .add(requireNonNull(TableColumns.row(stored.get(place), "bookkeeping")
-                                .get(3)));
-            }
-            Version now = edit.stored();
-            if (now != null) {
-                totals.partitions().add(layout.partitionOf(now.until()));
-                rows.add(new Object[] {typed(now.values()), task.columns().bookkeeping(now, task.now())});
-            }
+        rows = new ArrayList<>();
+        Outcome outcome = runner.run(versions, listings, this);
+        if (task.mapping() != null
+                && (duplicates != null ? versions.isEmpty() : runner.leavesOpen(versions, outcome))) {
+            noteSpelling(key, duplicates != null ? newcomers : unlisted);
         }
         for (int i = removed.nextClearBit(0); i < stored.size(); i = removed.nextClearBit(i + 1)) {
             rows.add(new Object[] {stored.get(i).getAs("values"), stored.get(i).getAs("bookkeeping")});
         }
         totals.touched().addAndGet(removed.cardinality());
+        removed.clear();
         typed.clear();
         versions.clear();
         stored.clear();
         duplicates = null;
         listings = Listings.NONE;
         return rows;
+    }
+
+    @Override
+    public void drop(Version old) {
+        removed.set((int) old.place());
+        totals.partitions()
+                .add(requireNonNull(TableColumns.row(stored.get((int) old.place()), "bookkeeping")
+                        .get(3)));
+    }
+
+    @Override
+    public void append(Version added, long origin) {
+        totals.partitions().add(layout.partitionOf(added.until()));
+        rows.add(new Object[] {typed(added.values()), task.columns().bookkeeping(added, task.now())});
     }
 
     private void noteSpelling(Row key, List<Row> among) {

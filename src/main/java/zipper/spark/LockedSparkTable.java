@@ -33,6 +33,8 @@ import zipper.diagnostics.Guards;
 import zipper.engine.Answer;
 import zipper.engine.Arrival;
 import zipper.engine.Input;
+import zipper.engine.Inputs;
+import zipper.engine.KeyRecords;
 import zipper.engine.LedgerCheck;
 import zipper.engine.LockedTable;
 import zipper.engine.Staged;
@@ -40,6 +42,7 @@ import zipper.history.Load;
 import zipper.history.Mode;
 import zipper.history.Period;
 import zipper.history.Rule;
+import zipper.history.Tally.Count;
 import zipper.ledger.Contents;
 import zipper.ledger.ErasedKeys;
 import zipper.ledger.Part;
@@ -55,7 +58,7 @@ import zipper.spark.catalog.TextSyntax;
 import zipper.time.Zone;
 
 /** A catalog table under its lock: applies a rule, and stages the result in a new location. */
-final class LockedSparkTable extends SparkTable implements LockedTable {
+final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
     private static final long FILE_SIZE = 128 << 20;
 
     private final Settings settings;
@@ -68,7 +71,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     LockedSparkTable(Settings settings, CatalogTable table, CatalogStore store, boolean dryRun) throws IOException {
         super(settings, table, store);
         this.settings = settings;
-        this.keys = new StoredKeys(table.spark(), store, columns);
+        this.keys = new StoredKeys(table.spark(), store, columns, !dryRun);
         this.dryRun = dryRun;
         this.syntax = TextSyntax.of(table);
         if (!ledger().permanent().erased().isEmpty()) {
@@ -88,6 +91,11 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     public List<zipper.history.Row> asStored(List<zipper.history.Row> typed) {
         useZoneOfKeys();
         return super.asStored(typed);
+    }
+
+    @Override
+    public Inputs inputs() {
+        return this;
     }
 
     @Override
@@ -236,7 +244,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                 .toList();
         List<Part> written = changing.isEmpty() ? List.of() : write(next, changing, replaced);
         long growth = rowsOf(written) - rowsOf(replaced);
-        if (growth != totals.tally().rowGrowth()) {
+        if (growth != totals.tally().get(Count.ROW_GROWTH)) {
             // A damaged file is the likeliest cause, and this names it.
             requireRecordedRows(replaced);
         }
@@ -248,6 +256,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
                         : Contents.of(Stream.concat(kept, written.stream())
                                 .sorted(Comparator.comparing(Part::name))
                                 .toList()),
+                !changing.isEmpty(),
                 layout(),
                 totals.tally(),
                 new Staged.Applied(
@@ -292,8 +301,8 @@ final class LockedSparkTable extends SparkTable implements LockedTable {
     }
 
     @Override
-    public boolean stageWithout(ErasedKeys erased, String file, String name) throws IOException {
-        return !dryRun && keys.writeWithout(erased, file, name);
+    public KeyRecords keyRecords() {
+        return keys;
     }
 
     @Override

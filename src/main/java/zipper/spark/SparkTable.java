@@ -29,7 +29,8 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.engine.Answer;
-import zipper.engine.Store;
+import zipper.engine.KeyRecords;
+import zipper.engine.Publisher;
 import zipper.engine.Table;
 import zipper.history.Census;
 import zipper.history.Fault;
@@ -38,6 +39,7 @@ import zipper.history.Row;
 import zipper.ledger.Contents;
 import zipper.ledger.Part;
 import zipper.ledger.State;
+import zipper.ledger.StoredLedger;
 import zipper.rows.Inspector;
 import zipper.rows.Layout;
 import zipper.rows.Partitions;
@@ -75,13 +77,28 @@ class SparkTable implements Table {
     }
 
     @Override
-    public Store store() {
+    public StoredLedger stored() {
+        return store.stored;
+    }
+
+    @Override
+    public Publisher publisher() {
         return store;
     }
 
     @Override
-    public long size() {
-        return contents.size();
+    public KeyRecords keyRecords() {
+        return new StoredKeys(table.spark(), store, columns, false);
+    }
+
+    @Override
+    public boolean exists() {
+        return true;
+    }
+
+    @Override
+    public boolean plainlyDiffersFrom(Contents recorded) {
+        return contents.size() != recorded.size();
     }
 
     @Override

@@ -20,15 +20,17 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import zipper.engine.KeyRecords;
 import zipper.engine.LedgerDamage;
 import zipper.history.EraseRule;
 import zipper.history.Load;
 import zipper.history.Rule;
 import zipper.ledger.ErasedKeys;
+import zipper.ledger.LedgerFile;
 import zipper.spark.catalog.CatalogStore;
 
 /** The keys that increments listed, as Parquet files in the ledger's folder. */
-record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns) {
+record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns, boolean writes) implements KeyRecords {
     static final DataType TEXTS = DataTypes.createArrayType(DataTypes.StringType);
 
     /** No rows, with a key and one more column. */
@@ -42,7 +44,7 @@ record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns) 
         entries.select(respelled((type, time) -> date_format(time, "yyyy-MM-dd HH:mm:ss.SSSSSSxxxxx")))
                 .write()
                 .mode("overwrite")
-                .parquet(store.begin(load.keysName()));
+                .parquet(store.begin(LedgerFile.keysOf(load)));
     }
 
     static Column isIn(EraseRule.Keys keys, Column key) {
@@ -50,13 +52,18 @@ record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns) 
         return udf(test, DataTypes.BooleanType).apply(struct(key.as("key")));
     }
 
-    /** False, with nothing written, if the keys include none of the erased. */
-    boolean writeWithout(ErasedKeys erased, String file, String name) throws IOException {
+    @Override
+    public boolean isIntact(String file) throws IOException {
+        return store.hasIntactKeys(file);
+    }
+
+    @Override
+    public boolean stageWithout(ErasedKeys erased, String file, String name) throws IOException {
         if (!store.hasIntactKeys(file)) {
             throw LedgerDamage.lostFile(store, file);
         }
         Column isErased = isIn(erased, respelled(ColumnType::text));
-        boolean found = !open(file).where(isErased).isEmpty();
+        boolean found = writes && !open(file).where(isErased).isEmpty();
         if (found) {
             open(file).where(not(isErased)).write().mode("overwrite").parquet(store.begin(name));
         }
@@ -85,10 +92,10 @@ record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns) 
         for (Load load : rule.incrementsToConsult().stream()
                 .filter(load -> (load.time() == rule.time()) == replaced)
                 .toList()) {
-            if (!store.hasIntactKeys(load.keysName())) {
+            if (!store.hasIntactKeys(LedgerFile.keysOf(load))) {
                 throw LedgerDamage.lostKeys(store, load);
             }
-            keys = keys.union(open(load.keysName())
+            keys = keys.union(open(LedgerFile.keysOf(load))
                     .select(respelled(ColumnType::text), lit(load.time()).as("time")));
         }
         return keys;

@@ -81,7 +81,7 @@ public final class Bytes {
     }
 
     /** The source must have {@link EightBytes#SLACK}. */
-    void pack(byte[] bytes, int from, int to) {
+    public void pack(byte[] bytes, int from, int to) {
         int length = to - from;
         int at = extend(length + 1);
         if (length <= 16) {

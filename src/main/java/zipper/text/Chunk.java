@@ -18,7 +18,7 @@ public final class Chunk {
     private int[] ends = new int[64];
     private int[] lines = new int[64];
 
-    void add(int start, int end, int line) {
+    public void add(int start, int end, int line) {
         if (count == starts.length) {
             starts = Arrays.copyOf(starts, count * 2);
             ends = Arrays.copyOf(ends, count * 2);

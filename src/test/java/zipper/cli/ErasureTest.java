@@ -207,7 +207,7 @@ class ErasureTest extends FolderCase {
         folder.run("init --source old.csv");
         folder.merge(2, "id\n1\n");
         assertThat(folder.rows()).containsExactly("2,1,-");
-        assertThat(folder.fails(3, "init --source old.csv --table u.csv --end-bound exclusive"))
+        assertThat(folder.fails(3, "init --source old.csv --table u.csv --types id=double"))
                 .contains("lost-erasures");
     }
 

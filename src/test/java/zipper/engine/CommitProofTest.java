@@ -25,6 +25,7 @@ import zipper.ledger.Ledger;
 import zipper.ledger.State;
 import zipper.machine.Host;
 import zipper.settings.RawSettings;
+import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.settings.SettingsFile;
 
@@ -48,7 +49,7 @@ class CommitProofTest {
         folder.merge(1, "id\n1\n");
         folder.merge(2, "id\n2\n");
         Map<String, String> before = folder.files();
-        RawSettings given = new RawSettings(Map.of(), setting -> true);
+        RawSettings given = new RawSettings(Map.of(), Setting.Need.NIGHTLY_INPUT);
         SettingsFile.read(path.resolve("zipper.toml"), given);
         Settings settings = Settings.from(given);
         Access access = new Access(Duration.ZERO, false, false, 0);
@@ -57,7 +58,7 @@ class CommitProofTest {
 
         try (Committer committer = new Committer(table, settings, access)) {
             Staged right = table.stage(new RollbackRule(Ticks.parse(day(1))));
-            Staged faulty = new Staged(right.contents(), right.layout(), right.tally(), applied, 0, null);
+            Staged faulty = new Staged(right.contents(), true, right.layout(), right.tally(), applied, 0, null);
             State state = table.ledger().state();
             Ledger next =
                     table.ledger().changed(Generation.of(state), Generation.of(WritingCommands.after(state, faulty)));

@@ -120,11 +120,12 @@ class LoadRuleTest {
     /** As an engine does, it gives the rule only the versions that concern it. */
     private static void apply(Rule rule, List<Version> versions, Listings listings) {
         for (Edit edit : rule.apply(
-                versions.stream()
-                        .filter(version -> rule.concerns(version.period()))
-                        .toList(),
-                listings,
-                new Tally())) {
+                        versions.stream()
+                                .filter(version -> rule.concerns(version.period()))
+                                .toList(),
+                        listings,
+                        new Tally())
+                .edits()) {
             versions.remove(edit.removed());
             Stream.ofNullable(edit.stored()).forEach(versions::add);
         }

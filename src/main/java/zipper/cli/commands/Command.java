@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
+import zipper.settings.EngineTraits;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
 
@@ -67,7 +68,9 @@ public abstract class Command {
 
     /** The settings with which it must run inside Spark; null if it need not. */
     public @Nullable Settings sparkSettings(Invocation invocation) throws IOException {
-        return kind == Kind.OTHER || invocation.settings().spark() == null ? null : invocation.settings();
+        return kind == Kind.OTHER || invocation.settings().engine() != EngineTraits.SPARK
+                ? null
+                : invocation.settings();
     }
 
     /** Those that its help shows. */
@@ -75,14 +78,8 @@ public abstract class Command {
         return kind == Kind.OTHER ? List.of() : List.of(Setting.TABLE, Setting.KEY);
     }
 
-    /** Whether a variable in that setting must be set. */
-    boolean uses(Setting setting, Flags flags) {
-        return !setting.isForInputs() && (setting.group() != Setting.Group.RULES || comparesRows());
-    }
-
-    /** Whether it compares rows, or may adopt a table and record how they are compared. */
-    boolean comparesRows() {
-        return kind == Kind.WRITES;
+    Setting.Need need(Flags flags) {
+        return kind == Kind.WRITES ? Setting.Need.COMPARISON : Setting.Need.TABLE;
     }
 
     public abstract void run(Invocation invocation) throws IOException;

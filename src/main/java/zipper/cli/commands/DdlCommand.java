@@ -19,7 +19,7 @@ final class DdlCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        if (invocation.settings().spark() != null) {
+        if (!invocation.settings().engine().keepsFiles) {
             throw Failure.usage("on Spark the table is in the catalog already.", "Use SHOW CREATE TABLE.");
         }
         String statement = invocation.localEngine(invocation.settings()).ddl();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
 import zipper.cli.options.When;
+import zipper.settings.Setting;
 
 final class DiffCommand extends Command {
     private static final Option<When> FROM = Option.requiredDate("--from", "The day of the old values.");
@@ -21,8 +22,8 @@ final class DiffCommand extends Command {
     }
 
     @Override
-    boolean comparesRows() {
-        return true;
+    Setting.Need need(Flags flags) {
+        return Setting.Need.COMPARISON;
     }
 
     @Override

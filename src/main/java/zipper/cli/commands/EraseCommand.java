@@ -6,8 +6,8 @@ import java.util.Optional;
 import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
 import zipper.diagnostics.Failure;
+import zipper.engine.Erase;
 import zipper.engine.Report;
-import zipper.engine.RetentionCommands;
 import zipper.history.Row;
 
 final class EraseCommand extends Command {
@@ -41,7 +41,7 @@ final class EraseCommand extends Command {
             return;
         }
         invocation.change(false, committer -> {
-            RetentionCommands commands = invocation.retention(committer);
+            Erase commands = new Erase(committer, invocation.settings(), invocation.force());
             invocation.report(flags.get(LIFT) ? commands.lift(keys) : commands.erase(keys));
         });
     }

@@ -3,6 +3,7 @@ package zipper.cli.commands;
 import java.io.IOException;
 import zipper.cli.options.Option;
 import zipper.cli.options.When;
+import zipper.engine.Expire;
 
 final class ExpireCommand extends Command {
     private static final Option<When> BEFORE = Option.requiredDate("--before", "The first day whose history stays.");
@@ -23,8 +24,7 @@ final class ExpireCommand extends Command {
         long time = invocation.flags().get(BEFORE).first(invocation.table());
         invocation.change(
                 false,
-                committer -> invocation.report(invocation
-                        .retention(committer)
-                        .expire(time, invocation.flags().get(KEEP_ROWS))));
+                committer -> invocation.report(new Expire(committer, invocation.settings(), invocation.force())
+                        .run(time, invocation.flags().get(KEEP_ROWS))));
     }
 }

@@ -8,9 +8,18 @@ import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
+import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
+import zipper.engine.Access;
+import zipper.engine.Committer;
+import zipper.engine.Import;
 import zipper.engine.Report;
+import zipper.engine.Source;
+import zipper.engine.Table;
 import zipper.files.FileEngine;
+import zipper.local.LocalTable;
+import zipper.settings.Database;
+import zipper.settings.Query;
 import zipper.settings.RawSettings;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
@@ -18,17 +27,21 @@ import zipper.settings.SettingsFile;
 
 final class InitCommand extends LoadingCommand {
     private static final Option<Optional<String>> SOURCE =
-            Option.text("PATH", "A zipper table to import: a file, or a Hive table's folder.", "--source");
+            Option.text("PATH", "A zipper table to import: a file or a folder.", "--source");
     private static final Option<Optional<String>> OPENED_ON =
             Option.text("COLUMN", "The source is a plain table; each row opens on this column's date.", "--opened-on");
+
+    private static final Option<Optional<String>> SOURCE_QUERY =
+            Option.text("SQL", "A SELECT FROM input that reshapes the source.", "--source-query");
 
     InitCommand() {
         super(
                 "init",
-                "Write zipper.toml, and with --source create the table. The settings come from the flags. Neither an existing file nor an existing table is replaced.",
+                "Write zipper.toml, and with --source create the table. It replaces neither.",
                 "zipper init --table orders.csv --key orderid --input 'in/{date}.csv'",
                 SOURCE,
-                OPENED_ON);
+                OPENED_ON,
+                SOURCE_QUERY);
     }
 
     @Override
@@ -44,29 +57,55 @@ final class InitCommand extends LoadingCommand {
             }
         };
         String source = flags.get(SOURCE).orElse(null);
-        String openedOn = flags.get(OPENED_ON).orElse(null);
-        if (source == null) {
-            if (openedOn != null) {
-                throw Failure.usage("--opened-on needs --source.", "Name the file whose rows are to open.");
-            }
-            invocation.requireFittingName(settings);
-            writeSettings.run();
-            invocation.report(
-                    Report.plain("init", existed ? file + " exists already, and is left as it is" : "wrote " + file));
+        if (source != null) {
+            invocation.report(importTable(invocation, source, writeSettings));
             return;
         }
-        if (settings.spark() != null) {
+        if (flags.get(OPENED_ON).isPresent() || flags.get(SOURCE_QUERY).isPresent()) {
+            throw Failure.usage(
+                    "--opened-on and --source-query need --source.", "Name the file whose rows are to be imported.");
+        }
+        invocation.requireFittingName(settings);
+        writeSettings.run();
+        invocation.report(
+                Report.plain("init", existed ? file + " exists already, and is left as it is" : "wrote " + file));
+    }
+
+    private static Report importTable(Invocation invocation, String name, IORunnable prelude) throws IOException {
+        if (!invocation.settings().engine().readsInputs) {
             throw Failure.usage(
                     "--source creates a file, but on Spark the table must exist already.",
                     "Create and fill it with SQL; the first merge adopts it.");
         }
-        Path from = source.equals("-")
-                ? Path.of(source)
-                : invocation.environment().folder().resolve(source);
-        invocation.startWith(first -> first.areKnownToSource(from));
-        FileEngine engine = invocation.localEngine(invocation.settings());
-        invocation.report(
-                engine.create(invocation.access(true), flags.get(Flags.FORCE), from, openedOn, writeSettings));
+        if (Database.looksLikeOne(name)) {
+            throw Failure.usage(
+                    "--source is a database's URL, but it takes a file or a folder.",
+                    "Export the history table as CSV or Parquet, and import that file. To start from the database's rows of today, put the URL in input, and run `zipper merge`.");
+        }
+        Path path = name.equals("-")
+                ? Path.of(name)
+                : invocation.environment().folder().resolve(name);
+        invocation.startWith(first -> first.areKnownToSource(path));
+        Settings settings = invocation.settings();
+        Query query = invocation
+                .flags()
+                .get(SOURCE_QUERY)
+                .map(sql -> Query.ofSource(sql, invocation.environment().variables(), settings.table()))
+                .orElse(null);
+        String nightlyQuery =
+                settings.input().database() == null ? invocation.given().unfilled(Setting.INPUT_QUERY) : "";
+        FileEngine engine = invocation.localEngine(settings);
+        Access access = invocation.access(true);
+        Doubts seen = new Doubts();
+        try (Table from = engine.hasTable() ? null : engine.openSource(path, seen)) {
+            Source source =
+                    new Source(path, from, invocation.flags().get(OPENED_ON).orElse(null), query);
+            LocalTable table = engine.lock(access);
+            try (Committer committer = new Committer(table, settings, access)) {
+                return new Import(committer, settings, invocation.force(), source)
+                        .run(table, seen, nightlyQuery, prelude);
+            }
+        }
     }
 
     @Override
@@ -75,18 +114,7 @@ final class InitCommand extends LoadingCommand {
     }
 
     @Override
-    boolean uses(Setting setting, Flags flags) {
-        return flags.get(SOURCE).isPresent()
-                && switch (setting) {
-                    case INPUT,
-                            INPUT_QUERY,
-                            INPUT_USER,
-                            INPUT_PASSWORD,
-                            READY_FILE,
-                            EXPECT_ROWS,
-                            MAX_REJECTS,
-                            REJECTS -> false;
-                    default -> true;
-                };
+    Setting.Need need(Flags flags) {
+        return flags.get(SOURCE).isPresent() ? Setting.Need.ROWS : Setting.Need.NOTHING;
     }
 }

@@ -7,7 +7,6 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -33,14 +32,13 @@ import zipper.engine.LoadCommands;
 import zipper.engine.LockedTable;
 import zipper.engine.Questions;
 import zipper.engine.Report;
-import zipper.engine.RetentionCommands;
 import zipper.engine.Table;
-import zipper.engine.TableCommands;
 import zipper.files.EmptyValues;
 import zipper.files.FileEngine;
 import zipper.machine.Drafts;
 import zipper.machine.WholeFile;
 import zipper.schema.ValueType;
+import zipper.settings.EngineTraits;
 import zipper.settings.RawSettings;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
@@ -100,7 +98,7 @@ public final class Invocation {
     }
 
     private RawSettings read() throws IOException {
-        RawSettings given = new RawSettings(environment.variables(), setting -> command.uses(setting, flags));
+        RawSettings given = new RawSettings(environment.variables(), command.need(flags));
 
         for (Setting setting : Setting.values()) {
             flags.get(Option.of(setting))
@@ -135,7 +133,7 @@ public final class Invocation {
 
     /** Throws if the table is not there yet, and could not start under its name. */
     void requireFittingName(Settings chosen) throws IOException {
-        if (chosen.spark() == null && !localEngine(chosen).hasTable()) {
+        if (chosen.engine().keepsFiles && !localEngine(chosen).hasTable()) {
             chosen.table().checkName(given());
         }
     }
@@ -150,7 +148,7 @@ public final class Invocation {
 
     private void quoteEmptyValues() throws IOException {
         RawSettings given = given();
-        given.put(Setting.TABLE_NULL, List.of(""), "the ledger", environment.folder(), true);
+        given.put(Setting.TABLE_NULL, "");
         settingsFrom(given);
     }
 
@@ -171,7 +169,7 @@ public final class Invocation {
     }
 
     Engine engine() throws IOException {
-        return settings().spark() == null
+        return settings().engine() == EngineTraits.LOCAL
                 ? localEngine(settings())
                 : SparkEngine.start(
                         settings(), environment.hosts().apply(Progress.NONE).watcher());
@@ -206,15 +204,11 @@ public final class Invocation {
     }
 
     LoadCommands loads(Committer committer) throws IOException {
-        return LoadCommands.of(committer, settings(), flags.get(Flags.FORCE));
+        return LoadCommands.of(committer, settings(), force());
     }
 
-    RetentionCommands retention(Committer committer) throws IOException {
-        return new RetentionCommands(committer, settings(), flags.get(Flags.FORCE));
-    }
-
-    TableCommands tables(Committer committer) throws IOException {
-        return new TableCommands(committer, settings(), flags.get(Flags.FORCE));
+    boolean force() {
+        return flags.get(Flags.FORCE);
     }
 
     /** The change is committed by now, so a report that cannot be printed is no failure. */
@@ -252,12 +246,12 @@ public final class Invocation {
     private void ask(Map<String, ValueType> types, IOBiConsumer<Questions, Answer> inquiry) throws IOException {
         warnOfInput();
         try (Table table = engine().read();
-                Drafts drafts = new Drafts(table.store().locate(""))) {
+                Drafts drafts = new Drafts(table.stored().files.locate(""))) {
             Questions questions = new Questions(table, settings(), outputs().guards(settings()));
             requireZoneOfFlags(table);
             requireHarmlessOutput();
             WholeFile files = new WholeFile(
-                    drafts, settings().spark() == null ? localEngine(settings())::limitAccess : file -> {});
+                    drafts, settings().engine().keepsFiles ? localEngine(settings())::limitAccess : file -> {});
             outputs().answer(settings(), types, files, answer -> inquiry.accept(questions, answer));
         }
     }
@@ -270,13 +264,13 @@ public final class Invocation {
         Path file = outputs().file();
         if (file != null
                 && ((Files.exists(file) && Files.exists(settingsFile()) && Files.isSameFile(file, settingsFile()))
-                        || (settings().spark() == null
+                        || (settings().engine().keepsFiles
                                 && localEngine(settings()).owns(file)))) {
             throw Failure.usage(
                     "--output would overwrite the table, its ledger or its settings.", "Name another file.");
         }
         if (file != null
-                && settings().spark() == null
+                && settings().engine().keepsFiles
                 && localEngine(settings()).wouldRead(file)) {
             throw Failure.usage(
                     "--output names " + file + ", which is an input: the input setting matches it.",

@@ -17,7 +17,7 @@ abstract class LoadingCommand extends Command {
     }
 
     @Override
-    boolean uses(Setting setting, Flags flags) {
-        return true;
+    Setting.Need need(Flags flags) {
+        return Setting.Need.NIGHTLY_INPUT;
     }
 }

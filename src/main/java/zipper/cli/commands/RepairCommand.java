@@ -1,6 +1,7 @@
 package zipper.cli.commands;
 
 import java.io.IOException;
+import zipper.engine.Repair;
 
 final class RepairCommand extends Command {
 
@@ -17,6 +18,6 @@ final class RepairCommand extends Command {
         invocation.warnOfInput();
         invocation.change(
                 false,
-                committer -> invocation.report(invocation.tables(committer).repair()));
+                committer -> invocation.report(new Repair(committer, invocation.settings(), invocation.force()).run()));
     }
 }

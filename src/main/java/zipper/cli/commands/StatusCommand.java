@@ -22,6 +22,7 @@ import zipper.engine.Answer;
 import zipper.engine.Status;
 import zipper.history.Row;
 import zipper.ledger.State;
+import zipper.settings.EngineTraits;
 import zipper.settings.Settings;
 import zipper.settings.TableSettings;
 
@@ -55,7 +56,7 @@ final class StatusCommand extends Command {
     public @Nullable Settings sparkSettings(Invocation invocation) throws IOException {
         for (Invocation table : tables(invocation)) {
             try {
-                if (table.settings().spark() != null) {
+                if (table.settings().engine() == EngineTraits.SPARK) {
                     return table.settings();
                 }
             } catch (Failure reportedInItsTurn) {

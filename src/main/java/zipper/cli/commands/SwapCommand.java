@@ -1,6 +1,9 @@
 package zipper.cli.commands;
 
 import java.io.IOException;
+import zipper.cli.options.Flags;
+import zipper.engine.Undo;
+import zipper.settings.Setting;
 
 /** Undo and redo. */
 final class SwapCommand extends Command {
@@ -9,14 +12,15 @@ final class SwapCommand extends Command {
     }
 
     @Override
-    boolean comparesRows() {
-        return false;
+    Setting.Need need(Flags flags) {
+        return Setting.Need.TABLE;
     }
 
     @Override
     public void run(Invocation invocation) throws IOException {
         invocation.change(
                 false,
-                committer -> invocation.report(invocation.tables(committer).swap(name.equals("redo"))));
+                committer -> invocation.report(
+                        new Undo(committer, invocation.settings(), invocation.force()).run(name.equals("redo"))));
     }
 }

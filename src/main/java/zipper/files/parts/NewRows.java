@@ -13,8 +13,11 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.history.Row;
+import zipper.local.LocalTable;
+import zipper.local.Numbering;
 import zipper.rows.Layout;
 import zipper.schema.Names;
+import zipper.schema.Numbers;
 import zipper.spill.Scratch;
 import zipper.spill.Spool;
 import zipper.text.Bytes;
@@ -48,13 +51,14 @@ public final class NewRows implements Closeable {
     }
 
     /** One thread's rows, until it delivers them. */
-    public final class Lines {
+    public final class Lines implements LocalTable.RowWriter {
         private final Map<String, Bytes> lines = new HashMap<>();
         private @Nullable Printer printer;
         private final Bytes unnumbered = new Bytes();
+        private long greatest;
         private int added;
 
-        /** Adds a version that is new, and so gets the next number. {@code entry} is the address of the input's row, if it came from one. */
+        @Override
         public void addNew(Row fields, long entry) {
             if (layout.sequence() == Names.ABSENT) {
                 add(fields);
@@ -63,12 +67,16 @@ public final class NewRows implements Closeable {
             }
         }
 
+        @Override
         public void add(Row fields) {
             Bytes into = lines.computeIfAbsent(
                     layout.table().partitionOf(fields.get(layout.end())), partition -> new Bytes());
             int start = into.size();
             printer = printer == null ? TableText.printer(layout.table()) : printer;
             printer.print(fields.select(inFiles), into);
+            greatest = layout.sequence() == Names.ABSENT
+                    ? 0
+                    : Math.max(greatest, Numbers.wholePart(fields.get(layout.sequence())));
             // Half the table's allowance is left for an end and a status that grow later.
             if (into.size() - start > (RecordCutter.LONGEST_RECORD + TableText.LONGEST_RECORD) / 2) {
                 throw Failure.refused(
@@ -81,17 +89,16 @@ public final class NewRows implements Closeable {
         }
 
         /** Adds the row that these bytes end with. */
-        void add(String partition, Bytes written, int from) {
+        public void add(String partition, Bytes written, int from) {
             Bytes into = lines.computeIfAbsent(partition, any -> new Bytes());
             into.add(written.array(), from, written.size());
             into.add(lineEnding);
             added++;
         }
 
+        @Override
         public void deliver() throws IOException {
-            if (unnumbered.size() > 0) {
-                numbering.add(unnumbered);
-            }
+            numbering.add(unnumbered, greatest);
             for (Map.Entry<String, Bytes> partition : lines.entrySet()) {
                 Bytes earlier = waiting.putIfAbsent(partition.getKey(), partition.getValue());
                 if (earlier != null) {

@@ -27,6 +27,7 @@ import zipper.files.store.PartFile;
 import zipper.files.store.StagedFile;
 import zipper.files.store.Staging;
 import zipper.history.Row;
+import zipper.history.Version;
 import zipper.rows.Layout;
 import zipper.rows.Partitions;
 import zipper.settings.Format;
@@ -57,10 +58,10 @@ public final class Rewrite implements Closeable {
 
     public final NewRows newRows;
     /** For {@code loaded-at-column}. */
-    public final String now;
+    private final String now;
 
     private final TableText table;
-    private final Layout layout;
+    public final Layout layout;
     private final TableSettings settings;
     private final Staging staging;
     private final byte[] lineEnding;
@@ -87,6 +88,11 @@ public final class Rewrite implements Closeable {
 
     private Partition partition(String value) {
         return partitions.computeIfAbsent(value, any -> new Partition());
+    }
+
+    /** The whole row that stores a version. */
+    public Row fields(Version version) {
+        return layout.fields(version, now);
     }
 
     /** How many columns the table gains. */

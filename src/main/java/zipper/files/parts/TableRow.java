@@ -10,6 +10,7 @@ import zipper.history.Fault;
 import zipper.history.Period;
 import zipper.history.Row;
 import zipper.history.Version;
+import zipper.local.VersionGroups;
 import zipper.rows.FoldedHash;
 import zipper.rows.Inspector;
 import zipper.rows.Layout;
@@ -20,7 +21,7 @@ import zipper.text.Fields;
 import zipper.time.TimeFormat;
 
 /** One thread's view of a chunk of the table, one row at a time, in a version's terms. */
-public final class TableRow {
+public final class TableRow implements VersionGroups.StoredRow {
     private final Layout layout;
     private final String file;
     private final long firstPlace;
@@ -157,6 +158,11 @@ public final class TableRow {
         return chunk.line(record);
     }
 
+    @Override
+    public long place() {
+        return place(record);
+    }
+
     public long place(int other) {
         return firstPlace + chunk.line(other);
     }
@@ -177,10 +183,12 @@ public final class TableRow {
         return valid(untilOrInvalid());
     }
 
+    @Override
     public Period period() {
         return new Period(valid(from()), until());
     }
 
+    @Override
     public boolean isMisfiled() {
         return leavesPartition(until()) || (status != Names.ABSENT && !layout.agrees(fields.value(status), until()));
     }
@@ -265,14 +273,17 @@ public final class TableRow {
         return hash;
     }
 
+    @Override
     public void packKey(Bytes into) {
         fields.pack(key, into);
     }
 
+    @Override
     public void packMarks(Bytes into) {
         fields.pack(marks, into);
     }
 
+    @Override
     public void packValues(Bytes into) {
         fields.pack(business, into);
     }

@@ -88,6 +88,10 @@ public final class TableText implements Closeable {
         return places;
     }
 
+    public TableSettings settings() {
+        return settings;
+    }
+
     public boolean exists() {
         return files != null;
     }

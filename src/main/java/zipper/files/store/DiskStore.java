@@ -15,42 +15,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubt;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.engine.Access;
-import zipper.engine.Store;
+import zipper.engine.Publisher;
 import zipper.ledger.Contents;
-import zipper.ledger.ErasedKeys;
 import zipper.ledger.Ledger;
+import zipper.ledger.LedgerFile;
 import zipper.ledger.LedgerReader;
 import zipper.ledger.Part;
 import zipper.ledger.State;
+import zipper.ledger.StoredLedger;
 import zipper.machine.Disk;
 import zipper.machine.Drafts;
 import zipper.machine.Host;
 import zipper.machine.LockFile;
 import zipper.machine.Permissions;
 import zipper.machine.WholeFile;
+import zipper.machine.Workspace;
 import zipper.settings.TableSettings;
 import zipper.spill.Scratch;
-import zipper.text.Bytes;
 
 /**
  * What every local table shares: the ledger's folder beside it, with the lock and what is staged. The next ledger is
  * published there as pending, and promoted once the table is in place.
  */
-public abstract class DiskStore extends Store {
+public abstract class DiskStore implements Publisher, Closeable {
     private static final String KEPT = "table-";
     private static final String NEXT_LEDGER = "ledger";
 
+    public final StoredLedger stored;
     final Path table;
     final Path folder;
     final Disk disk;
@@ -64,6 +65,7 @@ public abstract class DiskStore extends Store {
     private final LockFile lock;
 
     private final Scratch scratch;
+    private final Host host;
 
     final LedgerAccess access;
 
@@ -75,13 +77,9 @@ public abstract class DiskStore extends Store {
     record Opened(Ledger ledger, @Nullable List<PartFile> files) {}
 
     DiskStore(Path table, Host host) {
-        this(table, table.resolveSibling("." + table.getFileName() + ".zipper"), host);
-    }
-
-    private DiskStore(Path table, Path folder, Host host) {
-        super(folder.toString(), name -> bytes(folder.resolve(name)));
         this.table = table;
-        this.folder = folder;
+        this.folder = table.resolveSibling("." + table.getFileName() + ".zipper");
+        this.host = host;
         this.disk = new Disk(host.watcher());
         this.current = folder.resolve("ledger.json");
         this.pending = folder.resolve("pending.json");
@@ -92,6 +90,7 @@ public abstract class DiskStore extends Store {
         this.access = new LedgerAccess(table, folder);
         this.staging =
                 new Staging(folder.resolve("staging"), disk, scratch, new Drafts(folder.toString()), access::giveTo);
+        this.stored = new StoredLedger(new LedgerFolder(folder, staging, disk), "ledger.json");
     }
 
     public static DiskStore of(TableSettings settings, Host host) throws IOException {
@@ -151,9 +150,14 @@ public abstract class DiskStore extends Store {
         }
     }
 
-    /** For a file that shows the table's rows, such as {@code rejects}. */
-    public WholeFile wholeFiles() {
-        return new WholeFile(staging.drafts, this::limitAccess);
+    public Workspace workspace() {
+        return new Workspace(
+                host,
+                scratch,
+                staging::createFolder,
+                new WholeFile(staging.drafts, this::limitAccess),
+                this::owns,
+                staging.writes());
     }
 
     /** Whether writing this file would harm the table or its ledger. */
@@ -194,8 +198,8 @@ public abstract class DiskStore extends Store {
     public @Nullable List<PartFile> open() throws IOException {
         while (true) {
             byte[][] ledgers = {bytes(current), bytes(pending)};
-            Opened opened = open(ledgers[1] == null ? null : reader.read(ledgers[1], pending.toString()));
-            use(opened.ledger(), opened.ledger().serial() == 0 && holdsHistory(opened));
+            Opened opened = open(ledgers[1] == null ? null : stored.reader.read(ledgers[1], pending.toString()));
+            stored.use(opened.ledger(), opened.ledger().serial() == 0 && holdsHistory(opened));
             if (staging.writes()) {
                 access.forgetLostModel();
                 access.follow(this::model);
@@ -210,18 +214,18 @@ public abstract class DiskStore extends Store {
         }
     }
 
-    /** What the settings meant at the last change, found without opening the table. Empty if there is no ledger. */
-    public Map<String, String> peekMeaning() throws IOException {
+    /** What was last known of the table, found without opening it. Null if there is no ledger. */
+    public @Nullable State peek() throws IOException {
         byte[] next = Files.exists(table) ? bytes(pending) : null;
-        State state =
-                next == null ? null : reader.read(next, pending.toString()).state();
-        state = state == null ? promoted().state() : state;
-        return state == null ? Map.of() : state.meaning();
+        State state = next == null
+                ? null
+                : stored.reader.read(next, pending.toString()).state();
+        return state == null ? promoted().state() : state;
     }
 
     Ledger promoted() throws IOException {
         byte[] bytes = bytes(current);
-        return bytes == null ? Ledger.NONE : reader.read(bytes, current.toString());
+        return bytes == null ? Ledger.NONE : stored.reader.read(bytes, current.toString());
     }
 
     private static byte @Nullable [] bytes(Path file) throws IOException {
@@ -233,12 +237,13 @@ public abstract class DiskStore extends Store {
     }
 
     private boolean holdsHistory(Opened opened) throws IOException {
-        Set<String> files = Files.exists(firstChange) ? Set.of() : files(Ledger.NONE);
+        Set<String> files = Files.exists(firstChange) ? Set.of() : stored.files.list();
         // Format 1 had no such mark. Its first change had the serial 1, and left these if it was killed.
         boolean killed = Files.exists(pending) || files.stream().anyMatch(name -> name.startsWith("staged-"));
         return files.stream()
-                .anyMatch(name -> name.matches("(keys|erased)-.*(?<!-1)")
-                        || (!killed && name.matches(opened.files() == null ? "table-.*" : "(table|keys|loads)-.*")));
+                .anyMatch(name -> LedgerFile.showsHistory(name)
+                        || (!killed
+                                && (name.startsWith(KEPT) || (opened.files() != null && LedgerFile.isOfLoads(name)))));
     }
 
     /** The name in the folder of a part that is not in the table. */
@@ -249,8 +254,24 @@ public abstract class DiskStore extends Store {
                         : "-" + Integer.toHexString(part.name().hashCode()));
     }
 
+    /** For the source of an import that has no ledger to go by. */
+    public @Nullable Doubt signOfLedger() throws IOException {
+        if (stored.find(LedgerFile.ERASED).isPresent()) {
+            return Guard.LOST_ERASURES.doubt(
+                    folder + " has erased keys, but no ledger that describes " + table
+                            + ", so they would be forgotten.",
+                    "Run `zipper repair` on that table first.");
+        }
+        return Files.isDirectory(table)
+                ? null
+                : orphanedLedger(() -> {
+                    try (PartFile file = PartFile.open("", table)) {
+                        return PartFile.contents(file == null ? null : List.of(file));
+                    }
+                });
+    }
+
     /** It takes two of three signs: the ledger matches, its own table is gone, and it has erased keys. */
-    @Override
     public @Nullable Doubt orphanedLedger(IOSupplier<Contents> contents) throws IOException {
         for (String name : requireNonNullElse(table.resolveSibling("").toFile().list(), new String[0])) {
             Path other = table.resolveSibling(name);
@@ -290,38 +311,20 @@ public abstract class DiskStore extends Store {
     }
 
     @Override
-    public boolean hasIntactKeys(String name) throws IOException {
-        return readKeys(name, record -> {});
-    }
-
-    /** Hands over each record of a file of keys. Returns false if it turns out to be missing or damaged. */
-    public boolean readKeys(String name, IOConsumer<Bytes> records) throws IOException {
-        StagedFile rehearsed = staging.rehearsed.get(name);
-        return KeysFile.read(
-                () -> rehearsed == null
-                        ? Files.newInputStream(folder.resolve(name))
-                        : rehearsed.source().read(),
-                records);
-    }
-
-    @Override
-    public @Nullable String damaged(Part kept) throws IOException {
-        try (PartFile file = PartFile.open(kept.name(), folder.resolve(keptName(kept)))) {
-            return file != null && file.part().equals(kept) ? null : locate(keptName(kept));
+    public @Nullable String damagedSpare(Ledger live) throws IOException {
+        for (Part kept : live.keptParts()) {
+            try (PartFile file = PartFile.open(kept.name(), folder.resolve(keptName(kept)))) {
+                if (file == null || !file.part().equals(kept)) {
+                    return stored.files.locate(keptName(kept));
+                }
+            }
         }
-    }
-
-    @Override
-    public void stage(String name, byte[] bytes) throws IOException {
-        try (StagedFile file = staging.create()) {
-            file.write(bytes);
-            staging.add(name, file);
-        }
+        return null;
     }
 
     @Override
     public void prepare(Contents before, Ledger next, byte[] ledger) throws IOException {
-        stage(NEXT_LEDGER, ledger);
+        stored.files.stage(NEXT_LEDGER, out -> out.write(ledger));
         prepared = ledger;
         preparedSerial = next.serial();
         for (Part part : next.keptParts()) {
@@ -364,7 +367,7 @@ public abstract class DiskStore extends Store {
             return;
         }
         if ((Arrays.equals(next, prepared) && live.serial() == preparedSerial)
-                || reader.read(next, pending.toString()).serial() == live.serial()) {
+                || stored.reader.read(next, pending.toString()).serial() == live.serial()) {
             settle(live);
             access.follow(this::model);
             disk.rename(pending, current);
@@ -380,15 +383,11 @@ public abstract class DiskStore extends Store {
     }
 
     @Override
-    public Set<String> files(Ledger live) throws IOException {
+    public Predicate<String> leftovers(Ledger live) {
         Set<String> needed = keptNames(live);
-        return Disk.list(folder).stream()
-                .map(file -> String.valueOf(file.getFileName()))
-                .filter(name -> !needed.contains(name))
-                .filter(name -> Stream.of(
-                                "keys-", "loads-", ErasedKeys.PREFIX, KEPT, "staged-", "trash-", Scratch.PREFIX)
-                        .anyMatch(name::startsWith))
-                .collect(Collectors.toCollection(TreeSet::new));
+        // Format 1 left the second and the third.
+        return name -> !needed.contains(name)
+                && Stream.of(KEPT, "staged-", "trash-", Scratch.PREFIX).anyMatch(name::startsWith);
     }
 
     @Override
@@ -396,18 +395,13 @@ public abstract class DiskStore extends Store {
         Set<String> needed = keptNames(live);
         for (String name : keptNames(previous)) {
             if (!needed.contains(name)) {
-                delete(name);
+                stored.files.delete(name);
             }
         }
     }
 
     private static Set<String> keptNames(Ledger ledger) {
         return ledger.keptParts().stream().map(DiskStore::keptName).collect(Collectors.toSet());
-    }
-
-    @Override
-    public void delete(String name) throws IOException {
-        disk.delete(folder.resolve(name));
     }
 
     @Override

@@ -64,7 +64,7 @@ final class FileStore extends DiskStore {
         try {
             access.giveTo(staging.link(keptName(part), kept));
         } catch (FileSystemException notTheOwner) {
-            staging.addCopy(keptName(part), kept);
+            stored.files.stage(keptName(part), out -> Files.copy(kept, out));
         }
     }
 

@@ -2,7 +2,6 @@ package zipper.files.store;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +39,7 @@ public final class Staging implements Closeable {
     private @Nullable FileChannel shared;
     private int created;
     private boolean writes;
+    private IOConsumer<Path> restriction = IOConsumer.noop();
 
     Staging(Path folder, Disk disk, Scratch scratch, Drafts drafts, IOConsumer<Path> protection) {
         this.drafts = drafts;
@@ -61,6 +61,11 @@ public final class Staging implements Closeable {
         return writes;
     }
 
+    /** For a new table, whose source says who may read it. */
+    public void restrict(IOConsumer<Path> limit) {
+        restriction = limit;
+    }
+
     /** A new file that is as readable as the table. */
     public StagedFile create() throws IOException {
         if (!writes) {
@@ -68,7 +73,7 @@ public final class Staging implements Closeable {
             return new StagedFile.Nameless(own, own);
         }
         StagedFile.Named file = new StagedFile.Named(newPath(), disk);
-        protection.accept(file.path);
+        protection.andThen(restriction).accept(file.path);
         return file;
     }
 
@@ -88,6 +93,7 @@ public final class Staging implements Closeable {
         }
         Path inner = newPath();
         disk.createInner(inner);
+        restriction.accept(inner);
         return inner;
     }
 
@@ -111,26 +117,6 @@ public final class Staging implements Closeable {
         long modified = add(DiskStore.keptName(Part.ofFile(name, file.size(), file.checksum(), 0)), file);
         return new PartFile(
                 name, partition, file.size(), name.isEmpty() ? 0 : modified, file.checksum(), file.source());
-    }
-
-    public void addKeys(String name, IOConsumer<OutputStream> records) throws IOException {
-        try (StagedFile file = createOneOfMany()) {
-            KeysFile.write(file, records);
-            add(name, file);
-            if (!writes) {
-                rehearsed.put(name, file);
-            }
-        }
-    }
-
-    /** Stages a copy of a file. */
-    public void addCopy(String name, Path file) throws IOException {
-        if (writes) {
-            try (StagedFile copy = create()) {
-                Files.copy(file, copy);
-                add(name, copy);
-            }
-        }
     }
 
     /** Stages a second name for a file. */

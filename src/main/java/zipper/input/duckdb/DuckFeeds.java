@@ -3,14 +3,12 @@ package zipper.input.duckdb;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
@@ -19,40 +17,44 @@ import zipper.input.feed.Feed;
 import zipper.input.feed.FileEnds;
 import zipper.input.feed.FolderColumns;
 import zipper.input.feed.InputFiles;
-import zipper.machine.Host;
+import zipper.machine.Workspace;
 import zipper.rows.InputRules;
 import zipper.schema.Names;
 import zipper.schema.Schema;
 import zipper.schema.ValueType;
+import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.sql.DuckDb;
 import zipper.sql.DuckOptions;
 import zipper.sql.TextTable;
 import zipper.text.Bytes;
 
-/**
- * The feeds that go through DuckDB: Parquet files, and a query over any files.
- *
- * @param folders makes a folder for working files
- */
-public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) {
+/** The feeds that go through DuckDB: Parquet files, and a query over any rows. */
+public record DuckFeeds(InputRules rules, Workspace workspace) {
+    private Settings settings() {
+        return rules.settings();
+    }
+
+    private String label() {
+        return rules.purpose() == InputRules.Purpose.SOURCE ? "--source-query" : Setting.INPUT_QUERY.label();
+    }
     /** {@code query} is null if there is none. */
     public Feed parquet(InputFiles input, FolderColumns folders, @Nullable String query) {
         return parts -> {
             try (DuckDb duck = open()) {
-                ParquetFiles files = new ParquetFiles(input, duck, host);
+                ParquetFiles files = new ParquetFiles(input, duck, workspace.host());
                 String rows = query == null ? null : files.select(folders, Set.of());
                 if (query == null || rows == null) {
-                    folders.addedTo(sinks -> files.deliver(settings, this::isRead, sinks))
+                    folders.addedTo(sinks -> files.deliver(settings(), this::isRead, sinks))
                             .read(parts);
                     return;
                 }
                 try {
                     DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
-                    Feed.Section result = planned.part(name -> new Schema.Column(name, null));
+                    Feed.Section result = planned.part(label(), name -> new Schema.Column(name, null));
                     Set<String> used = planned.used();
                     files.deliverBadRows(used, result, parts);
-                    planned.deliver(requireNonNull(files.select(folders, used)), settings, parts.apply(result));
+                    planned.deliver(requireNonNull(files.select(folders, used)), settings(), parts.apply(result));
                 } catch (SQLException failure) {
                     files.requireIntact();
                     throw failed(failure);
@@ -62,7 +64,8 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
     }
 
     /** The query sees a feed's columns as text. {@code badRows} gives the sink for a file's records that have a flaw. */
-    public Feed query(Feed source, String query, InputRules rules, Function<String, Feed.Sink> badRows) {
+    public Feed query(Feed source, String query, Function<String, Feed.Sink> badRows) {
+        InputRules before = rules.beforeQuery();
         return parts -> {
             try (DuckDb duck = open();
                     TextTable table = new TextTable(duck)) {
@@ -70,17 +73,17 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
                 FileEnds ends = new FileEnds();
                 source.read(part -> {
                     read.add(part);
-                    int[] order = order(rules.renamed(read.get(0).columns()), rules.renamed(part.columns()), part);
+                    int[] order = order(before.renamed(read.get(0).columns()), before.renamed(part.columns()), part);
                     return () -> new Copy(part.name(), order, table, ends, badRows.apply(part.name()));
                 });
                 // Without a header or an object there are no columns to select, and no rows.
                 if (!read.isEmpty()) {
-                    List<String> columns = rules.renamed(read.get(0).columns());
+                    List<String> columns = before.renamed(read.get(0).columns());
                     String rows = table.select(columns, column -> "VARCHAR");
                     DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
                     Feed.Section result = planned.part(
-                            name -> ofText(name, read.get(0).schema(), new Names(columns).positionOf(name)));
-                    planned.deliver(rows, settings, ends.marking(columns, result, settings, parts.apply(result)));
+                            label(), name -> ofText(name, read.get(0).schema(), new Names(columns).positionOf(name)));
+                    planned.deliver(rows, settings(), ends.marking(columns, result, settings(), parts.apply(result)));
                 }
             } catch (SQLException failure) {
                 throw failed(failure);
@@ -156,32 +159,33 @@ public record DuckFeeds(Settings settings, IOSupplier<Path> folders, Host host) 
 
     /** Whether the load looks at this column of the input. One that is excluded may still order or delete rows. */
     private boolean isRead(String column) {
-        InputRules rules = new InputRules(settings);
+
         return rules.renamed(List.of(column)).stream()
                 .anyMatch(name -> !rules.excludes(name)
-                        || new Names(settings.rules().latestBy()).has(name)
-                        || name.equalsIgnoreCase(settings.rules().deleteColumn())
-                        || name.equalsIgnoreCase(settings.table().startsAt()));
+                        || new Names(settings().rules().latestBy()).has(name)
+                        || name.equalsIgnoreCase(settings().rules().deleteColumn())
+                        || name.equalsIgnoreCase(settings().table().startsAt()));
     }
 
     private DuckDb open() throws IOException {
-        DuckDb duck = new DuckDb(folders);
+        DuckDb duck = new DuckDb(workspace.folders());
         try {
             duck.run("SET TimeZone = "
-                    + DuckDb.literal(DuckOptions.nameOf(settings.table().zone().roughId())));
+                    + DuckDb.literal(
+                            DuckOptions.nameOf(settings().table().zone().roughId())));
             return duck;
         } catch (SQLException unknown) {
             duck.close();
             throw Failure.usage(
                     "DuckDB does not know the time-zone "
-                            + settings.table().zone().id() + ".",
+                            + settings().table().zone().id() + ".",
                     "Use a name such as Asia/Shanghai.");
         }
     }
 
-    private static Failure failed(SQLException failure) {
+    private Failure failed(SQLException failure) {
         return Failure.usage(
-                "input-query failed: " + DuckDb.cause(failure),
+                label() + " failed: " + DuckDb.cause(failure),
                 "Correct it. DuckDB runs it, and sees the files as the table input; the columns of text and JSON are text.");
     }
 }

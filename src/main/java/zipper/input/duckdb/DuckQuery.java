@@ -66,10 +66,10 @@ final class DuckQuery {
     }
 
     /** {@code texts} gives the type for a column of text, by its name. */
-    Feed.Section part(Function<String, Schema.Column> texts) {
+    Feed.Section part(String name, Function<String, Schema.Column> texts) {
         return new Feed.Section(
-                NAME,
-                NAME,
+                name,
+                name,
                 new Schema(columns.stream()
                         .map(column -> column.type().equals("VARCHAR") ? texts.apply(column.name()) : column.typed())
                         .toList()),

@@ -71,7 +71,7 @@ public interface Feed {
         String value(int column);
 
         /** Adds {@link #value} without decoding it, where that is possible. A negative column is NULL. */
-        default void pack(int column, Bytes into) {
+        public default void pack(int column, Bytes into) {
             into.pack(column < 0 ? null : value(column));
         }
 

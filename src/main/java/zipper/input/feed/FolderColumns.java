@@ -42,16 +42,18 @@ public final class FolderColumns {
     }
 
     public static FolderColumns ofRows(InputFiles files, InputRules rules) {
-        FolderColumns columns = new FolderColumns(rules, levels(files.path()));
+        return new FolderColumns(rules, levels(files.path()));
+    }
+
+    public static FolderColumns ofNight(InputFiles files, InputRules rules) {
+        FolderColumns columns = ofRows(files, rules);
         DatePattern source = rules.settings().input().source();
-        if (rules.purpose() != InputRules.Purpose.SOURCE) {
-            // The two times have no field in common.
-            List<String> one = levels(source.path(0));
-            List<String> other = levels(source.path(Grain.SAMPLE_TIME));
-            IntStream.range(0, one.size())
-                    .filter(i -> !one.get(i).equals(other.get(i)))
-                    .forEach(columns.dated::set);
-        }
+        // The two times have no field in common.
+        List<String> one = levels(source.path(0));
+        List<String> other = levels(source.path(Grain.SAMPLE_TIME));
+        IntStream.range(0, one.size())
+                .filter(i -> !one.get(i).equals(other.get(i)))
+                .forEach(columns.dated::set);
         return columns;
     }
 

@@ -62,10 +62,7 @@ final class ShapeFinder {
         int fields = first.isEmpty() ? 0 : first.get(0).fields().size();
         List<String> names = lessSupplied(
                 rules.headerless(lessSupplied(expected, fields), first.isEmpty() ? Integer.MAX_VALUE : fields), fields);
-        if (!names.isEmpty() && !rules.storedColumns().isEmpty()) {
-            // A table's older rows lack the columns that were added since.
-            return new TextShape(name, dialects.get(0), names, 1, names.size(), 0, 0);
-        }
+
         if (!names.isEmpty()) {
             return headerless(first.isEmpty() ? names : rules.lessGenerated(names, fields));
         }
@@ -151,8 +148,7 @@ final class ShapeFinder {
                 && rows.stream()
                         .flatMap(row -> row.fields().stream())
                         .anyMatch(field -> field.startsWith(" " + dialect.quote()));
-        if ((hidesQuotes || !rules.settings().input().trim())
-                && rules.storedColumns().isEmpty()) {
+        if (hidesQuotes || !rules.settings().input().trim()) {
             rules.doubts()
                     .add(
                             Guard.SPACED_VALUES,

@@ -84,13 +84,11 @@ final class TextRecords implements Pipeline.Worker<Chunk>, Feed.Item {
         if (invalid > 0) {
             throw TextShape.undecodable(name, invalid, settings);
         }
-        boolean isStored = !rules.storedColumns().isEmpty();
-        boolean mayHideNulls = !isStored
-                && ((settings.escapes() && settings.nullMarker().isEmpty() && settings.nullSetting() == null)
-                        || chunk.hasNul());
+        boolean mayHideNulls = (settings.escapes() && settings.nullMarker().isEmpty() && settings.nullSetting() == null)
+                || chunk.hasNul();
         for (record = 0; record < chunk.count(); record++) {
             fields.split(chunk, record);
-            if (!fields.areBlankFrom(0) && (isStored || !isUnderline())) {
+            if (!fields.areBlankFrom(0) && !isUnderline()) {
                 check();
                 if (mayHideNulls) {
                     checkNulls();

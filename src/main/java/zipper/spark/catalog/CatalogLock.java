@@ -1,7 +1,5 @@
 package zipper.spark.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,7 +34,7 @@ final class CatalogLock implements Closeable {
         FileSystem files = folder.files;
         String scheme = lockFile.toUri().getScheme();
         boolean canLock = List.of("file", "hdfs", "viewfs").contains(scheme);
-        if (!canLock && !requireNonNull(settings.spark()).singleWriter()) {
+        if (!canLock && !settings.spark().singleWriter()) {
             throw Failure.usage(
                     settings.table().name() + " is on " + scheme + ":, where zipper cannot lock it.",
                     "If your scheduler never lets two runs overlap, set single-writer = true.");

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,9 +21,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -31,12 +37,15 @@ import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.engine.Access;
-import zipper.engine.Store;
+import zipper.engine.Publisher;
 import zipper.ledger.Contents;
 import zipper.ledger.Ledger;
+import zipper.ledger.LedgerFile;
+import zipper.ledger.LedgerFiles;
 import zipper.ledger.LedgerFormat;
 import zipper.ledger.Part;
 import zipper.ledger.State;
+import zipper.ledger.StoredLedger;
 import zipper.machine.Host;
 import zipper.machine.LockFile;
 import zipper.settings.Settings;
@@ -45,11 +54,12 @@ import zipper.settings.Settings;
  * A catalog table, which is committed by pointing its parts at new folders in one call. The next ledger is written
  * first, as pending, and counts exactly when the catalog has those parts there.
  */
-public final class CatalogStore extends Store {
+public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
     private static final String STAGING = "staging";
     private static final String LEDGER = "ledger";
     private static final String PENDING = "pending";
 
+    public final StoredLedger stored;
     private final CatalogFolder folder;
     private final Generations generations;
     private final Placement placement;
@@ -59,12 +69,8 @@ public final class CatalogStore extends Store {
     private byte[] nextLedger = {};
 
     public CatalogStore(CatalogTable table, Host.Watcher watcher) throws IOException {
-        this(table, new CatalogFolder(table, watcher));
-    }
-
-    private CatalogStore(CatalogTable table, CatalogFolder folder) throws IOException {
-        super(folder.path.toString(), name -> folder.read(folder.file(name)));
-        this.folder = folder;
+        this.folder = new CatalogFolder(table, watcher);
+        this.stored = new StoredLedger(this, "ledger-N.json");
         this.generations = new Generations(table, folder);
         this.placement = folder.partitioned
                 ? new MetastorePartitions(table, folder)
@@ -99,13 +105,13 @@ public final class CatalogStore extends Store {
         } else if (!carried.tailMap(ledger.serial(), false).isEmpty()) {
             ledger = read(newest(carried), carried);
         }
-        use(
+        stored.use(
                 ledger,
                 ledger.serial() == 0
                         && (placed.values().stream()
                                         .anyMatch(part ->
                                                 folder.generationOf(part).startsWith(CatalogFolder.GENERATION))
-                                || files(ledger).stream().anyMatch(name -> name.matches("keys-.*(?<!-1)"))));
+                                || list().stream().anyMatch(LedgerFile::showsHistory)));
     }
 
     private List<NavigableMap<Long, Path>> ledgerFiles() throws IOException {
@@ -125,7 +131,7 @@ public final class CatalogStore extends Store {
     private Ledger read(byte[] newest, NavigableMap<Long, Path> files) {
         return files.isEmpty()
                 ? Ledger.NONE
-                : reader.read(newest, files.lastEntry().getValue().toString());
+                : stored.reader.read(newest, files.lastEntry().getValue().toString());
     }
 
     /** The parts that a change moves, each with its new folder. */
@@ -152,7 +158,7 @@ public final class CatalogStore extends Store {
 
     /** Of the table as the catalog last had it. A part that the ledger knows has its recorded number of rows. */
     public Contents contents() throws IOException {
-        State state = ledger().state();
+        State state = stored.ledger().state();
         Map<Part, Part> recorded = new HashMap<>();
         if (state != null) {
             state.contents()
@@ -172,10 +178,10 @@ public final class CatalogStore extends Store {
      * Unless its guard is passed, it does so only if that makes the table whole.
      */
     public int restorePartitions(Guards guards, boolean dryRun) throws IOException {
-        if (!folder.partitioned || ledger().state() == null) {
+        if (!folder.partitioned || stored.ledger().state() == null) {
             return 0;
         }
-        Contents recorded = ledger().current().contents();
+        Contents recorded = stored.ledger().current().contents();
         Contents found = contents();
         Doubts doubts = new Doubts();
         checkRevived(found, recorded, doubts);
@@ -219,7 +225,8 @@ public final class CatalogStore extends Store {
     private void checkRevived(Contents found, Contents recorded, Doubts doubts) throws IOException {
         Set<String> current = recorded.parts().stream().map(Part::location).collect(Collectors.toSet());
         long changed = folder.list(folder.path).stream()
-                .filter(file -> file.getPath().getName().endsWith("-" + ledger().serial() + ".json"))
+                .filter(file ->
+                        file.getPath().getName().endsWith("-" + stored.ledger().serial() + ".json"))
                 .mapToLong(FileStatus::getModificationTime)
                 .max()
                 .orElse(0);
@@ -259,7 +266,6 @@ public final class CatalogStore extends Store {
     }
 
     /** Parquet files end in their mark, and the file system checks their bytes as they are read. */
-    @Override
     public boolean hasIntactKeys(String name) throws IOException {
         List<FileStatus> parts = folder.list(folder.file(name)).stream()
                 .filter(file -> file.getPath().getName().endsWith(".parquet"))
@@ -278,13 +284,31 @@ public final class CatalogStore extends Store {
     }
 
     @Override
-    public @Nullable String damaged(Part kept) throws IOException {
-        return generations.isIntact(kept) ? null : folder.locate(kept).toString();
+    public @Nullable String damagedSpare(Ledger live) throws IOException {
+        for (Part kept : live.keptParts()) {
+            if (!generations.isIntact(kept)) {
+                return folder.locate(kept).toString();
+            }
+        }
+        return null;
     }
 
     @Override
-    public void stage(String name, byte[] bytes) throws IOException {
-        folder.write(new Path(begin(name)), bytes);
+    public String locate(String name) {
+        return folder.path + "/" + name;
+    }
+
+    @Override
+    public @Nullable InputStream open(String name) throws IOException {
+        byte[] bytes = folder.read(folder.file(name));
+        return bytes == null ? null : new ByteArrayInputStream(bytes);
+    }
+
+    @Override
+    public void stage(String name, IOConsumer<OutputStream> content) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        content.accept(bytes);
+        folder.write(new Path(begin(name)), bytes.toByteArray());
     }
 
     @Override
@@ -292,7 +316,7 @@ public final class CatalogStore extends Store {
         begin(STAGING);
         generations.protect(before, next);
         for (String name : begun) {
-            if (name.startsWith("keys-")) {
+            if (LedgerFile.KEYS.matches(name)) {
                 folder.access.giveTree(folder.path, folder.file(name));
             }
         }
@@ -368,7 +392,7 @@ public final class CatalogStore extends Store {
         for (Path older :
                 folder.numbered(folder.path, LEDGER).headMap(live.serial()).values()) {
             generations.deleteDisplaced(
-                    reader.read(requireNonNull(folder.read(older)), older.toString()), live, placed.values());
+                    stored.reader.read(requireNonNull(folder.read(older)), older.toString()), live, placed.values());
             folder.delete(older);
         }
     }
@@ -401,10 +425,14 @@ public final class CatalogStore extends Store {
     }
 
     @Override
-    public Set<String> files(Ledger live) throws IOException {
+    public Predicate<String> leftovers(Ledger live) throws IOException {
+        return generations.abandoned(live, placed.values());
+    }
+
+    @Override
+    public Set<String> list() throws IOException {
         return folder.list(folder.path).stream()
                 .map(file -> file.getPath().getName())
-                .filter(generations.abandoned(live, placed.values()).or(name -> name.matches("(keys|loads|erased)-.*")))
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 

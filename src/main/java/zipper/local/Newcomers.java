@@ -1,4 +1,4 @@
-package zipper.files;
+package zipper.local;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import zipper.text.Bytes;
  * Finds the input's new keys that are other spellings of open keys which it does not list. The pass over the table
  * keeps the few open keys that a filter of the input's folded hashes lets through, and no other row is read for it.
  */
-final class Newcomers implements Closeable {
+public final class Newcomers implements Closeable {
     /** 16 MiB, which keeps out most keys while the input has fewer than 16 million. */
     private static final int MOST_FILTER_WORDS = 1 << 21;
 
@@ -59,12 +59,12 @@ final class Newcomers implements Closeable {
     }
 
     /** A quick test that is true for a key which the input has in any spelling, and false for most others. */
-    boolean mayBeListed(long foldedHash) {
+    public boolean mayBeListed(long foldedHash) {
         return listed == null || listed.mayHave(foldedHash);
     }
 
     /** Packs an open key that the input does not list, for {@link #add}. */
-    void pack(Bytes key, int from, int to, Entries into) {
+    public void pack(Bytes key, int from, int to, Entries into) {
         if (input.rows().size() > 0) {
             into.begin(0);
             into.bytes().addLong(FoldedHash.of(key, from, to));
@@ -74,7 +74,7 @@ final class Newcomers implements Closeable {
         }
     }
 
-    void add(Entries keys) throws IOException {
+    public void add(Entries keys) throws IOException {
         unlisted.add(keys);
     }
 

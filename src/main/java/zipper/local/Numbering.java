@@ -1,56 +1,58 @@
-package zipper.files.parts;
+package zipper.local;
 
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.function.IOConsumer;
-import org.jspecify.annotations.Nullable;
+import zipper.history.Event;
 import zipper.history.Row;
 import zipper.rows.Layout;
 import zipper.spill.KeyGroups;
 import zipper.spill.Scratch;
 import zipper.spill.Spool;
 import zipper.text.Bytes;
+import zipper.text.Cursor;
 
 /** Holds new rows back until all are known, and then numbers them in the order of the input's rows that they came from. */
-final class Numbering implements Closeable {
-    private static final int HEAD = 16;
+public final class Numbering implements Closeable {
 
     private final Layout layout;
     private final AtomicLong greatest;
     private final Spool waiting;
     private final BitSet listed = new BitSet();
 
-    Numbering(Layout layout, AtomicLong greatest, Scratch scratch) {
+    public Numbering(Layout layout, AtomicLong greatest, Scratch scratch) {
         this.layout = layout;
         this.greatest = greatest;
         this.waiting = new Spool(scratch);
     }
 
     /** As its length, the address of the input's entry, and its fields. */
-    static void pack(Row fields, long entry, Bytes into) {
+    public static void pack(Row fields, long entry, Bytes into) {
         int start = into.extend(8);
         into.addLong(entry);
-        for (int i = 0; i < fields.size(); i++) {
-            into.pack(fields.get(i));
-        }
+        into.pack(fields);
         into.setLong(start, into.size() - start);
     }
 
-    /** Takes what {@link #pack} gave, and clears it. */
-    void add(Bytes rows) throws IOException {
+    /** Takes what {@link #pack} gave, and clears it. Rows that brought their numbers had none greater than {@code brought}. */
+    public void add(Bytes rows, long brought) throws IOException {
+        greatest.accumulateAndGet(brought, Math::max);
         for (int at = 0; at < rows.size(); at += (int) rows.longAt(at)) {
-            if (rows.longAt(at + 8) != KeyGroups.NONE) {
-                listed.set(KeyGroups.bit(rows.longAt(at + 8)));
+            long origin = rows.longAt(at + Long.BYTES);
+            if (origin != Event.STORED) {
+                listed.set(KeyGroups.bit(origin));
             }
         }
-        waiting.append(rows);
-        rows.clear();
+        if (rows.size() > 0) {
+            waiting.append(rows);
+            rows.clear();
+        }
     }
 
     /** Those that came from no row of the input get the last numbers. */
-    void release(IOConsumer<Row> numbered) throws IOException {
+    public void release(IOConsumer<Row> numbered) throws IOException {
         long[] words = listed.toLongArray();
         long[] before = new long[words.length + 1];
         before[0] = greatest.get();
@@ -62,14 +64,13 @@ final class Numbering implements Closeable {
         Bytes row = new Bytes();
         for (long at = 0; at < waiting.size(); at += row.size()) {
             waiting.read(at, (int) waiting.longAt(at), row);
-            int bit = KeyGroups.bit(row.longAt(8));
-            @Nullable
-            String[] fields = row.unpack(HEAD, layout.columns().size()).toArray();
-            fields[layout.sequence()] = Long.toString(
-                    row.longAt(8) == KeyGroups.NONE
-                            ? greatest.incrementAndGet()
-                            : before[bit >>> 6] + Long.bitCount(words[bit >>> 6] << ~bit));
-            numbered.accept(new Row(fields));
+            Cursor fields = new Cursor(row, Long.BYTES);
+            long origin = fields.nextLong();
+            int bit = KeyGroups.bit(origin);
+            long number = origin == Event.STORED
+                    ? greatest.incrementAndGet()
+                    : before[bit >>> 6] + Long.bitCount(words[bit >>> 6] << ~bit);
+            numbered.accept(fields.nextRow(layout.columns().size()).with(layout.sequence(), Long.toString(number)));
         }
     }
 

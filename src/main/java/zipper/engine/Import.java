@@ -1,0 +1,153 @@
+package zipper.engine;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.NavigableMap;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Doubts;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guard;
+import zipper.history.Load;
+import zipper.history.Mode;
+import zipper.ledger.ErasedKeys;
+import zipper.ledger.Generation;
+import zipper.ledger.Journal;
+import zipper.ledger.State;
+import zipper.rows.InputRules;
+import zipper.rows.Layout;
+import zipper.schema.Names;
+import zipper.settings.Query;
+import zipper.settings.Settings;
+
+/** The command that creates a table from another, or from plain rows. */
+public final class Import extends WritingCommands {
+    private final Source source;
+
+    public Import(Committer committer, Settings settings, boolean force, Source source) throws IOException {
+        super(committer, settings, force);
+        this.source = source;
+    }
+
+    /**
+     * If its guard is passed, it takes an unsound table as it is, for {@code repair} to mend.
+     *
+     * @param seen what opening the source has shown
+     * @param nightlyQuery the text of {@code input-query}, if that reads files; else empty
+     * @param prelude is run if, and before, the table is committed
+     */
+    public Report run(Source.Receiver receiver, Doubts seen, String nightlyQuery, IORunnable prelude)
+            throws IOException {
+        if (table.exists()) {
+            throw Failure.refused(
+                    settings.table().name() + " exists already, and --source never replaces a table.",
+                    "Choose another table, or leave --source out. " + MAY_BE_DONE);
+        }
+        check.currentOrEmpty();
+        doubts.addAll(seen);
+        InputRules rules = reading(this::rules);
+        ErasedKeys brought = erasures.of(source);
+        Source.Copy copy = guards.listing(doubts, () -> reading(() -> receiver.stageCopy(source, rules, brought)));
+        checkNightlyQuery(nightlyQuery, copy.table().layout());
+        Inheritance inheritance = new Inheritance(source, rules, copy);
+        State state = adopted(copy.table(), inheritance.loads());
+        Generation created = state == null
+                ? new Generation(copy.table().contents(), null)
+                : Generation.of(withZone(inheritance.passOn(state, table.stored().files), copy.zoneUse()));
+        ErasedKeys erased = erasures.afterImport(source, brought, inheritance.keyChange(state));
+        guards.judge(doubts);
+        inheritance.warnIfInferred();
+        prelude.run();
+        committer.commit(
+                committer.naming(inheritance.base(table.ledger()).changed(Generation.NONE, created), erased),
+                null,
+                Journal.Line.of("init", "", source.path().toString()));
+        return Report.ofGeneration(
+                        Journal.Line.of("init", "", ""),
+                        created,
+                        settings.table().grain())
+                .leavingOut(0, copy.erased());
+    }
+
+    /** If the work fails on a source that was changed, that change is the error to report. */
+    private <T> T reading(IOSupplier<T> work) throws IOException {
+        try {
+            return work.get();
+        } catch (Failure failure) {
+            Table from = source.table();
+            if (from == null || from.contents().matches(from.ledger().current().contents())) {
+                throw failure;
+            }
+            throw Failure.unsound(
+                    source.path() + " was changed outside zipper, and cannot be imported as its ledger describes it: "
+                            + failure.lines().get(0),
+                    "Restore it. Or import a copy of it. A copy has no ledger, so input-encoding and the other settings of an input describe it.");
+        }
+    }
+
+    private InputRules rules() throws IOException {
+        InputRules plain = new InputRules(settings, InputRules.Purpose.SOURCE, Mode.INCREMENT, doubts);
+        InputRules rules = plain.forSource(source.newNames(plain), source.query(), source.table() != null);
+        State state = source.table() == null ? null : source.table().ledger().state();
+        if (state != null) {
+            LedgerCheck.requireSameNumbers(state, settings);
+            rules.confirmedExclusions()
+                    .addAll(state.note(State.Note.EXCLUDED).lines().toList());
+            // Names that are swapped each night would be swapped back.
+            Names stored = new Names(state.columns());
+            if (settings.input().renames().values().stream().allMatch(stored::has)
+                    && !String.join(",", plain.renamed(state.columns()))
+                            .equalsIgnoreCase(
+                                    String.join(",", plain.beforeQuery().renamed(state.columns())))) {
+                doubts.add(
+                        Guard.RENAMED_TWICE,
+                        source.path()
+                                + " has all the names that rename gives, so it may have been applied there already.",
+                        "If so, pass --rename ''.");
+            }
+        }
+        return rules;
+    }
+
+    /** That query may be there to mask a column, and an import does not run it. */
+    private void checkNightlyQuery(String sql, Layout layout) {
+        Query nightly = settings.input().query();
+        boolean wasApplied = nightly != null
+                && source.table() != null
+                && nightly.digest().equals(source.table().ledger().current().note(State.Note.QUERY));
+        if (!sql.isEmpty()
+                && source.query() == null
+                && !wasApplied
+                && !Query.leavesAlone(sql, layout.businessColumns())) {
+            doubts.add(
+                    Guard.UNAPPLIED_QUERY,
+                    "an import does not run input-query, so a column that it masks or drops would be stored as "
+                            + source.path() + " has it.",
+                    "Pass --source-query with a SELECT that does the same to the source. If its rows need no change, pass --source-query 'SELECT * FROM input', or allow this guard.");
+        }
+    }
+
+    /** Null if it is unsound. */
+    private @Nullable State adopted(Table staged, NavigableMap<Long, Load> known) throws IOException {
+        try {
+            return new LedgerCheck(staged, settings)
+                    .adopted(
+                            "These are lines of the table as it would be. Check date-format, open-end and end-bound."
+                                    + (source.query() == null
+                                            ? " Faulty versions can be imported as they are, for `zipper repair` to mend."
+                                            : " Check --source-query too."),
+                            known);
+        } catch (Failure unsound) {
+            if (source.query() != null) {
+                throw unsound;
+            }
+            List<String> lines = unsound.lines();
+            doubts.add(
+                    Guard.FAULTY_TABLE,
+                    String.join(" ", lines.subList(0, lines.size() - 1)),
+                    lines.get(lines.size() - 1));
+            return null;
+        }
+    }
+}

@@ -1,0 +1,220 @@
+package zipper.local;
+
+import static java.util.Objects.requireNonNull;
+import static zipper.history.Period.FOREVER;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
+import zipper.diagnostics.Wording;
+import zipper.engine.Source;
+import zipper.engine.Table;
+import zipper.history.InputRow;
+import zipper.history.Row;
+import zipper.history.Version;
+import zipper.input.Feeds;
+import zipper.input.InputRows;
+import zipper.input.TableFeed;
+import zipper.input.feed.Feed;
+import zipper.input.feed.FolderColumns;
+import zipper.input.feed.InputFiles;
+import zipper.ledger.ErasedKeys;
+import zipper.machine.Permissions;
+import zipper.rows.InputRules;
+import zipper.rows.Layout;
+import zipper.rows.Redating;
+import zipper.schema.Names;
+import zipper.settings.Setting;
+import zipper.spill.Entries;
+import zipper.spill.Entry;
+import zipper.spill.KeyGroups;
+import zipper.time.Zone;
+
+/** Reads the source of an import, and stages its rows as a new table. */
+record SourceCopy(LocalTable target, Source source, InputRules rules) {
+
+    Source.Copy stage(ErasedKeys erased) throws IOException {
+        Table from = source.table();
+        InputFiles files = from == null ? InputFiles.at(source.path()) : null;
+        target.restrict(Permissions.limitingTo(source.path(), files == null ? List.of() : files.files()));
+        String query = source.query() == null ? null : source.query().select(0);
+        AtomicLong leftOut = new AtomicLong();
+        try (InputRows input =
+                        target.newRows(rules, target.stored().erasedKeys().in(rules.settings()));
+                KeyGroups oldKeys = new KeyGroups(target.workspace().scratch())) {
+            IOFunction<Feeds, Feed> opening = feeds -> files == null
+                    ? feeds.queried(
+                            new TableFeed(
+                                    requireNonNull(from),
+                                    erased,
+                                    rules.settings(),
+                                    query == null ? key -> {} : into(oldKeys),
+                                    leftOut),
+                            query)
+                    : feeds.ofFiles(
+                            files,
+                            query,
+                            first -> source.openedOn() == null
+                                    ? FolderColumns.ofTable(first)
+                                    : FolderColumns.ofRows(files, first));
+            if (source.openedOn() == null) {
+                input.readWhole(opening);
+            } else {
+                input.readByKey(opening, false);
+            }
+            Layout layout = input.layout();
+            Source.KeyChange keyChange = keyChange(input, oldKeys);
+            boolean hasOwnDates = from != null && source.keeps(rules, Setting.START_COLUMN, Setting.END_COLUMN);
+            Redating dates = new Redating(
+                    hasOwnDates ? requireNonNull(from).layout() : layout,
+                    layout,
+                    rules.settings().input().dates());
+            return new Source.Copy(
+                    source.openedOn() == null
+                            ? stageVersions(input, dates, keyChange)
+                            : stageOpening(input, dates, source.openedOn()),
+                    input.schema(),
+                    dates.hasConverted()
+                            ? Zone.Use.CONVERSION
+                            : input.findings().zoneUse(),
+                    keyChange,
+                    leftOut.get() + input.erased(),
+                    file -> carry(file, layout));
+        }
+    }
+
+    private static Consumer<Row> into(KeyGroups keys) {
+        Entries entries = new Entries();
+        return key -> {
+            entries.begin(0);
+            entries.bytes().pack(key);
+            entries.endKey();
+            entries.end();
+            Uncheck.run(() -> keys.add(entries));
+        };
+    }
+
+    /** A query has changed the keys if it gives one that it was not given. */
+    private Source.KeyChange keyChange(InputRows input, KeyGroups oldKeys) throws IOException {
+        if (source.table() == null) {
+            return Source.KeyChange.NONE;
+        }
+        AtomicBoolean differ = new AtomicBoolean(source.query() == null && !source.keeps(rules, Setting.KEY));
+        if (source.query() != null) {
+            oldKeys.index();
+            input.rows().visit(entries -> {
+                Entry old = oldKeys.newEntry();
+                entries.forEach(entry ->
+                        differ.compareAndSet(false, !oldKeys.find(entry.bytes(), Entries.KEY, entry.payload(), old)));
+                return () -> {};
+            });
+        }
+        return differ.get()
+                ? Source.KeyChange.OTHER_KEYS
+                : input.findings().hasRespelledKeys() ? Source.KeyChange.SPELLING : Source.KeyChange.NONE;
+    }
+
+    private Table stageVersions(InputRows input, Redating dates, Source.KeyChange keyChange) throws IOException {
+        Layout layout = input.layout();
+        String now = layout.now(layout.table().zone()::id);
+        boolean renewsIds = input.fills(layout.id()) && keyChange != Source.KeyChange.NONE;
+        if (renewsIds) {
+            Log.warn("the keys are not the source's, so the ids are made anew.");
+        }
+        boolean isNumbered = input.fills(layout.sequence());
+        long greatest = isNumbered && source.table() != null
+                ? source.table().ledger().permanent().sequence()
+                : 0;
+        return stageEach(input, greatest, (row, writer) -> {
+            @Nullable String[] given = input.asWholeRow(row);
+            dates.apply(given);
+            if (renewsIds) {
+                given[layout.id()] = null;
+            }
+            if (isNumbered && StringUtils.isNotEmpty(given[layout.sequence()])) {
+                writer.add(layout.completed(given, now));
+            } else {
+                writer.addNew(layout.completed(given, now), row.order());
+            }
+        });
+    }
+
+    private Table stageOpening(InputRows input, Redating dates, String column) throws IOException {
+        Layout layout = input.layout();
+        Names columns = new Names(layout.businessColumns());
+        if (!columns.has(column)) {
+            throw Failure.usage(
+                    "--opened-on names the column " + Wording.quoted(column) + ", which the table would not have.",
+                    columns.suggest(column));
+        }
+        int position = columns.positionOf(column);
+        String now = layout.now(layout.table().zone()::id);
+        return stageEach(input, 0, (row, writer) -> {
+            try {
+                long start = dates.opening(Objects.toString(row.values().get(position), ""));
+                writer.addNew(layout.fields(new Version(row.values(), start, FOREVER), now), row.order());
+            } catch (Failure unfit) {
+                throw unfit.at(column);
+            }
+        });
+    }
+
+    /** A row that {@code delete-when} marks is left out, so a tombstone's period becomes a gap. */
+    private Table stageEach(InputRows input, long greatestNumber, BiConsumer<InputRow, LocalTable.RowWriter> writing)
+            throws IOException {
+        return target.stageNew(
+                input.layout(),
+                greatestNumber,
+                writers -> input.rows().visit(entries -> {
+                    LocalTable.RowWriter writer = writers.get();
+                    for (Entry entry : entries) {
+                        InputRow row = input.row(entry);
+                        try {
+                            if (!row.deletes()) {
+                                writing.accept(row, writer);
+                            }
+                        } catch (Failure unfit) {
+                            throw unfit.at(input.place(row.place()));
+                        }
+                    }
+                    return writer::deliver;
+                }));
+    }
+
+    /** An event that is kept for a rollback has the source's columns, and gets the new table's. */
+    private void carry(String file, Layout layout) throws IOException {
+        Table from = requireNonNull(source.table());
+        List<String> old = rules.renamed(from.layout().businessColumns());
+        int[] sources = layout.businessColumns().stream()
+                .mapToInt(new Names(old)::positionOf)
+                .toArray();
+        int[] targets = layout.business();
+        UnaryOperator<Row> blanks = row -> rules.settings().emptyIsNull() ? row.emptyAsNull() : row;
+        new KeyFiles(from.stored().files, layout.key().length)
+                .copy(file, target.keyRecords(), blanks, old.size(), values -> {
+                    @Nullable String[] recast = new String[sources.length];
+                    for (int i = 0; i < sources.length; i++) {
+                        recast[i] = sources[i] == Names.ABSENT ? null : values.get(sources[i]);
+                        String objection = layout.objectionTo(targets[i], recast[i]);
+                        if (objection != null) {
+                            throw Failure.refused(
+                                    from.stored().files.locate(file) + " keeps an event for rollback in which "
+                                            + objection + ".",
+                                    "Keep the format, or trim that ledger first with `zipper expire --keep-rows`.");
+                        }
+                    }
+                    return blanks.apply(new Row(recast));
+                });
+    }
+}
