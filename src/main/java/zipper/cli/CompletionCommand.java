@@ -15,6 +15,6 @@ final class CompletionCommand extends Command {
     public void run(Invocation invocation) throws IOException {
         CommandLine root = new CommandLine(Grammar.root());
         Grammar.COMMANDS.forEach(command -> root.addSubcommand(command.name, Grammar.spec(command)));
-        invocation.environment().print(AutoComplete.bash("zipper", root));
+        invocation.environment.print(AutoComplete.bash("zipper", root));
     }
 }

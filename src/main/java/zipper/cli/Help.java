@@ -115,10 +115,10 @@ final class Help {
         for (Setting.Group group : Setting.Group.values()) {
             Map<String, String> lines = new LinkedHashMap<>();
             for (Setting setting : Setting.values()) {
-                if (setting.group() == group) {
+                if (setting.group == group) {
                     lines.put(
                             "--" + setting.label(),
-                            setting.help() + (setting.fallback().isEmpty() ? "" : " Default: " + setting.fallback()));
+                            setting.help + (setting.fallback.isEmpty() ? "" : " Default: " + setting.fallback));
                 }
             }
             text.append('\n').append(group).append('\n').append(columns(lines, 19));

@@ -20,8 +20,8 @@ final class HelpCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        List<String> words = invocation.flags().get(TOPIC);
-        invocation.environment().print(words.isEmpty() ? Help.overview() : about(words.get(0)));
+        List<String> words = invocation.get(TOPIC);
+        invocation.environment.print(words.isEmpty() ? Help.overview() : about(words.get(0)));
     }
 
     private static String about(String topic) {

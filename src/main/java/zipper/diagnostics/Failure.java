@@ -74,6 +74,11 @@ public final class Failure extends RuntimeException {
         return kind;
     }
 
+    /** Its first line. */
+    public String problem() {
+        return lines.get(0);
+    }
+
     public List<String> lines() {
         return List.copyOf(lines);
     }

@@ -10,10 +10,11 @@ import zipper.diagnostics.Failure;
  * How a writer wants the table.
  *
  * @param dryRun commits then only change what this run sees
+ * @param force passes every guard
  * @param mayCreate whether the command can start a table
  * @param started when the command did, by {@link System#nanoTime}
  */
-public record Access(Duration patience, boolean dryRun, boolean mayCreate, long started) {
+public record Access(Duration patience, boolean dryRun, boolean force, boolean mayCreate, long started) {
     private static final long POLL_MILLIS = 50;
 
     /** Tries until the attempt succeeds or the patience runs out. */

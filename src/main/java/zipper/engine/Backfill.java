@@ -78,13 +78,13 @@ public final class Backfill {
     /** The nights after the last load, up to the first that is not ready. Throws if the period has nothing at all. */
     private NavigableSet<Long> due(State state, Period period, NavigableSet<Long> times) throws IOException {
         for (long time : times) {
-            if (settings.table().grain().floor(time) != time) {
+            if (settings.grain().floor(time) != time) {
                 throw Failure.usage(
                         "the input for " + Ticks.text(time) + " has a finer time than date-format keeps.",
                         "Take all the files of one unit together, with * in input.");
             }
         }
-        BackfillPlan plan = BackfillPlan.of(state, period, settings.table().grain(), times, settings.input()::isReady);
+        BackfillPlan plan = BackfillPlan.of(state, period, settings.grain(), times, settings.input()::isReady);
         Long waiting = plan.waiting();
         String notReady = waiting == null ? null : "the input for " + commands.text(waiting) + " has no ready-file yet";
         if (plan.findsNothing()) {

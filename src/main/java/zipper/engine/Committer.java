@@ -25,11 +25,13 @@ import zipper.settings.Settings;
 
 /** The steps of a commit, and of the recovery from one that was cut short, for every store. */
 public final class Committer implements Closeable {
-    private final LockedTable table;
+    final LockedTable table;
+    final Settings settings;
+    final Access access;
     private final StoredLedger stored;
     private final Publisher publisher;
     private final String name;
-    private final boolean dryRun;
+
     private boolean inDoubt;
     private long started;
 
@@ -39,22 +41,15 @@ public final class Committer implements Closeable {
         this.stored = table.stored();
         this.publisher = table.publisher();
         this.name = settings.table().name();
-        this.dryRun = access.dryRun();
+        this.settings = settings;
+        this.access = access;
         this.started = access.started();
-    }
-
-    boolean isDryRun() {
-        return dryRun;
-    }
-
-    LockedTable table() {
-        return table;
     }
 
     /** Brings the store in line with the ledger, whatever a crash or a failed change left. Every change starts so. */
     void recover() throws IOException {
         Ledger live = table.ledger();
-        if (dryRun || stored.isLost() || (live.format() == LedgerFormat.VERSION && !publisher.isUntidy())) {
+        if (access.dryRun() || stored.isLost() || (live.format() == LedgerFormat.VERSION && !publisher.isUntidy())) {
             return;
         }
         sweep(live);
@@ -86,7 +81,7 @@ public final class Committer implements Closeable {
     }
 
     private void stage(String file, byte[] bytes) throws IOException {
-        if (!dryRun) {
+        if (!access.dryRun()) {
             stored.files.stage(file, out -> out.write(bytes));
         }
     }
@@ -105,7 +100,7 @@ public final class Committer implements Closeable {
                 Math.max(permanent.sequence(), table.greatestNumber()),
                 permanent.erased(),
                 permanent.journal().with(line.signed((System.nanoTime() - started) / 1_000_000))));
-        if (dryRun) {
+        if (access.dryRun()) {
             stored.use(planned, false);
             table.advance();
             return;

@@ -22,15 +22,14 @@ import zipper.history.Tally.Count;
 import zipper.ledger.State;
 import zipper.rows.Layout;
 import zipper.rows.Ranking;
-import zipper.settings.Settings;
 
 /** Loads that speak at their own date. Any of them can be replaced or taken out, and the later ones stay. */
 final class DatedLoads extends LoadCommands {
     private static final String UNDATED =
             "Select that night's rows with {date} in input-query, or leave the night as it is.";
 
-    DatedLoads(Committer committer, Settings settings, boolean force) throws IOException {
-        super(committer, settings, force);
+    DatedLoads(Committer committer) throws IOException {
+        super(committer);
     }
 
     @Override

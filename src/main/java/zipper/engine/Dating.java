@@ -23,10 +23,8 @@ enum Dating {
         return settings.table().startsAt() == null ? BY_LOAD : BY_EVENT;
     }
 
-    LoadCommands loads(Committer committer, Settings settings, boolean force) throws IOException {
-        return this == BY_LOAD
-                ? new DatedLoads(committer, settings, force)
-                : new EventLoads(committer, settings, force);
+    LoadCommands loads(Committer committer) throws IOException {
+        return this == BY_LOAD ? new DatedLoads(committer) : new EventLoads(committer);
     }
 
     /** Whether one of these loads may have brought a version of that time. */

@@ -95,9 +95,7 @@ final class EarlierNights {
         if (loads.isEmpty()) {
             return;
         }
-        Grain step = areVisible()
-                ? settings.input().source().grain()
-                : settings.table().grain();
+        Grain step = areVisible() ? settings.input().source().grain() : settings.grain();
         boolean hasEarlier =
                 state.expiredBefore() != DAWN || state.loads().hasAnyIn(new Period(DAWN, arrivals.firstKey()));
         long first = Math.max(
@@ -164,7 +162,7 @@ final class EarlierNights {
         String remedy = commands.amendsEarlierNights()
                 ? "`zipper backfill --amend` fits them in, and keeps the later loads."
                 : "With starts-at, run `zipper rollback --to '"
-                        + commands.text(settings.table().grain().plus(first, -1))
+                        + commands.text(settings.grain().plus(first, -1))
                         + (state.loads().hasAnyIn(new Period(DAWN, first)) ? "'" : "' --force")
                         + "`, and then `zipper backfill`.";
         if (!areVisible()) {

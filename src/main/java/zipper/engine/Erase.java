@@ -2,6 +2,7 @@ package zipper.engine;
 
 import static zipper.history.Period.DAWN;
 
+import com.google.gson.JsonArray;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +30,6 @@ import zipper.ledger.State;
 import zipper.machine.Drafts;
 import zipper.rows.KeySpelling;
 import zipper.rows.Layout;
-import zipper.settings.Settings;
 import zipper.time.Zone;
 
 /** The command that takes a key out of the table, its ledger and every other file that zipper wrote, and keeps it out. */
@@ -38,8 +38,8 @@ public final class Erase extends WritingCommands {
 
     private final KeySpelling spelling = new KeySpelling(settings);
 
-    public Erase(Committer committer, Settings settings, boolean force) throws IOException {
-        super(committer, settings, force);
+    public Erase(Committer committer) throws IOException {
+        super(committer);
     }
 
     public Report erase(List<Row> given) throws IOException {
@@ -86,7 +86,10 @@ public final class Erase extends WritingCommands {
                             ? " and more, which --json and `zipper log --changes` list."
                             : "."));
         }
-        return Report.ofErase(keys.size(), staged.tally().get(Count.DROPPED), copies, after);
+        Report report = new Report("erase", "").count("keys", keys.size(), "key", "erased");
+        report.removed(staged.tally().get(Count.DROPPED)).fields.add("copies", new JsonArray());
+        copies.forEach(report.fields.getAsJsonArray("copies")::add);
+        return report.leaving(after);
     }
 
     /** The {@code --force} that every erasure needs must not pass this: the other ledger would keep the key's rows. */
@@ -113,7 +116,7 @@ public final class Erase extends WritingCommands {
 
     /** Clears zipper's own files outside the ledger, and returns those that it could not. It comes first, since it can be repeated. */
     private List<String> purge(ErasedKeys erased) throws IOException {
-        if (committer.isDryRun()) {
+        if (committer.access.dryRun()) {
             return List.of();
         }
         List<String> rejects = table.stored().changes().stream()
@@ -199,6 +202,8 @@ public final class Erase extends WritingCommands {
                         "like erase, erase --lift keeps no earlier generation, so undo cannot take back the change before it.");
             }
         }
-        return Report.ofLift(lifted.size(), state);
+        return new Report("lift", "")
+                .count("keys", lifted.size(), "key", "let back in")
+                .leaving(state);
     }
 }

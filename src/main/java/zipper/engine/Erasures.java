@@ -52,7 +52,7 @@ record Erasures(Table table, Settings settings, Doubts doubts) {
         } catch (Failure lost) {
             doubts.add(
                     Guard.LOST_ERASURES,
-                    lost.lines().get(0),
+                    lost.problem(),
                     "Restore it from a backup, or erase those keys again after the import.");
             return ErasedKeys.NONE;
         }

@@ -19,12 +19,11 @@ import zipper.ledger.State;
 import zipper.rows.EventTimes;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
-import zipper.settings.Settings;
 
 /** Loads of events, which a date only names. Each builds on the one before, so they are taken out from the last. */
 final class EventLoads extends LoadCommands {
-    EventLoads(Committer committer, Settings settings, boolean force) throws IOException {
-        super(committer, settings, force);
+    EventLoads(Committer committer) throws IOException {
+        super(committer);
     }
 
     @Override
@@ -101,7 +100,7 @@ final class EventLoads extends LoadCommands {
                         columns.comparing(List.of(), types),
                         columns.comparing(List.of(columns.names().get(times.column())), types),
                         times),
-                Grain.DAY.plus(settings.table().zone().roughToday(), 2));
+                Grain.DAY.plus(settings.zone().roughToday(), 2));
     }
 
     @Override

@@ -14,13 +14,12 @@ import zipper.history.Ticks;
 import zipper.ledger.Journal;
 import zipper.ledger.LoadLog;
 import zipper.ledger.State;
-import zipper.settings.Settings;
 
 /** The command that drops the history before a time. */
 public final class Expire extends WritingCommands {
 
-    public Expire(Committer committer, Settings settings, boolean force) throws IOException {
-        super(committer, settings, force);
+    public Expire(Committer committer) throws IOException {
+        super(committer);
     }
 
     public Report run(long time, boolean keepRows) throws IOException {
@@ -53,8 +52,10 @@ public final class Expire extends WritingCommands {
         if (time > before.expiredBefore() || staged.changes()) {
             commit(before, after, staged, Journal.Line.of("expire", text(time), ""));
         }
-        return Report.ofExpiry(
-                text(time), loads.headMap(time).size(), staged.tally().get(Count.DROPPED), after);
+        return new Report("expire", text(time))
+                .count("loads", loads.headMap(time).size(), "earlier load", "forgotten")
+                .removed(staged.tally().get(Count.DROPPED))
+                .leaving(after);
     }
 
     private static String droppedEarlier(State before) {

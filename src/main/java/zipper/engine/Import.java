@@ -3,6 +3,7 @@ package zipper.engine;
 import java.io.IOException;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.stream.IntStream;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -14,19 +15,19 @@ import zipper.history.Mode;
 import zipper.ledger.ErasedKeys;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
+import zipper.ledger.Ledger;
 import zipper.ledger.State;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.schema.Names;
 import zipper.settings.Query;
-import zipper.settings.Settings;
 
 /** The command that creates a table from another, or from plain rows. */
 public final class Import extends WritingCommands {
     private final Source source;
 
-    public Import(Committer committer, Settings settings, boolean force, Source source) throws IOException {
-        super(committer, settings, force);
+    public Import(Committer committer, Source source) throws IOException {
+        super(committer);
         this.source = source;
     }
 
@@ -59,15 +60,10 @@ public final class Import extends WritingCommands {
         guards.judge(doubts);
         inheritance.warnIfInferred();
         prelude.run();
-        committer.commit(
-                committer.naming(inheritance.base(table.ledger()).changed(Generation.NONE, created), erased),
-                null,
-                Journal.Line.of("init", "", source.path().toString()));
-        return Report.ofGeneration(
-                        Journal.Line.of("init", "", ""),
-                        created,
-                        settings.table().grain())
-                .leavingOut(0, copy.erased());
+        Ledger next = inheritance.base(table.ledger()).changed(Generation.NONE, created);
+        Journal.Line line = Journal.Line.of("init", "", source.path().toString());
+        committer.commit(committer.naming(next, erased), null, line);
+        return Report.ofGeneration(line, created, settings.grain()).with("erased", copy.erased());
     }
 
     /** If the work fails on a source that was changed, that change is the error to report. */
@@ -76,12 +72,12 @@ public final class Import extends WritingCommands {
             return work.get();
         } catch (Failure failure) {
             Table from = source.table();
-            if (from == null || from.contents().matches(from.ledger().current().contents())) {
+            if (from == null || from.contents().matches(from.ledger().contents())) {
                 throw failure;
             }
             throw Failure.unsound(
                     source.path() + " was changed outside zipper, and cannot be imported as its ledger describes it: "
-                            + failure.lines().get(0),
+                            + failure.problem(),
                     "Restore it. Or import a copy of it. A copy has no ledger, so input-encoding and the other settings of an input describe it.");
         }
     }
@@ -89,17 +85,17 @@ public final class Import extends WritingCommands {
     private InputRules rules() throws IOException {
         InputRules plain = new InputRules(settings, InputRules.Purpose.SOURCE, Mode.INCREMENT, doubts);
         InputRules rules = plain.forSource(source.newNames(plain), source.query(), source.table() != null);
-        State state = source.table() == null ? null : source.table().ledger().state();
+        State state = source.ledger().state();
         if (state != null) {
             LedgerCheck.requireSameNumbers(state, settings);
             rules.confirmedExclusions()
                     .addAll(state.note(State.Note.EXCLUDED).lines().toList());
             // Names that are swapped each night would be swapped back.
             Names stored = new Names(state.columns());
-            if (settings.input().renames().values().stream().allMatch(stored::has)
-                    && !String.join(",", plain.renamed(state.columns()))
-                            .equalsIgnoreCase(
-                                    String.join(",", plain.beforeQuery().renamed(state.columns())))) {
+            boolean moves = IntStream.range(0, state.columns().size())
+                    .anyMatch(
+                            i -> stored.positionOf(plain.renamed(state.columns().get(i))) != i);
+            if (moves && settings.input().renames().values().stream().allMatch(stored::has)) {
                 doubts.add(
                         Guard.RENAMED_TWICE,
                         source.path()
@@ -113,9 +109,8 @@ public final class Import extends WritingCommands {
     /** That query may be there to mask a column, and an import does not run it. */
     private void checkNightlyQuery(String sql, Layout layout) {
         Query nightly = settings.input().query();
-        boolean wasApplied = nightly != null
-                && source.table() != null
-                && nightly.digest().equals(source.table().ledger().current().note(State.Note.QUERY));
+        boolean wasApplied =
+                nightly != null && nightly.digest().equals(source.ledger().note(State.Note.QUERY));
         if (!sql.isEmpty()
                 && source.query() == null
                 && !wasApplied

@@ -46,9 +46,7 @@ final class Inheritance {
         this.rules = rules;
         this.settings = rules.settings();
         this.copy = copy;
-        this.origin = source.table() == null || source.openedOn() != null
-                ? Ledger.NONE
-                : source.table().ledger();
+        this.origin = source.openedOn() == null ? source.ledger() : Ledger.NONE;
         this.obstacle = origin.serial() == 0 ? "has no ledger" : obstacle(requireNonNull(source.table()));
     }
 
@@ -76,7 +74,7 @@ final class Inheritance {
         // An event is kept as its unit and its place in that, so it needs the very same grain.
         boolean fitsGrain = Dating.of(settings).followsLoads()
                 ? damage.loads().keySet().stream().allMatch(settings.table()::canWrite)
-                : from.layout().table().grain().equals(settings.table().grain());
+                : from.layout().table.grain().equals(settings.grain());
         return fitsGrain ? null : "has loads that this date-format cannot keep";
     }
 
@@ -95,11 +93,9 @@ final class Inheritance {
 
     /** The source's loads as the new table has them; none if they do not come along. */
     NavigableMap<Long, Load> loads() throws IOException {
-        NavigableMap<Long, Load> loads =
-                obstacle == null ? origin.current().loads().from(DAWN) : new TreeMap<>();
-        loads.replaceAll((time, load) -> load.with(new MatchingRules(settings)
-                .retyped(load.matching()
-                        .renamed(column -> rules.renamed(List.of(column)).get(0)))));
+        NavigableMap<Long, Load> loads = obstacle == null ? origin.loads().from(DAWN) : new TreeMap<>();
+        loads.replaceAll((time, load) ->
+                load.with(new MatchingRules(settings).retyped(load.matching().renamed(rules::renamed))));
         return loads;
     }
 
@@ -122,8 +118,7 @@ final class Inheritance {
             Map<State.Note, String> notes = new HashMap<>(old.notes());
             notes.keySet()
                     .removeIf(note -> !OF_THE_ROWS.contains(note)
-                            && (note != State.Note.TIME_ZONE
-                                    || settings.table().zone().isSet()));
+                            && (note != State.Note.TIME_ZONE || settings.zone().isSet()));
             return typed.inheriting(notes);
         }
         NavigableMap<Long, Load> loads = loads();
@@ -148,7 +143,7 @@ final class Inheritance {
         String types = adopted == null ? "" : adopted.note(State.Note.KEY_TYPES);
         return copy.keyChange() == Source.KeyChange.NONE
                         && !types.isEmpty()
-                        && !types.equals(origin.current().note(State.Note.KEY_TYPES))
+                        && !types.equals(origin.note(State.Note.KEY_TYPES))
                 ? Source.KeyChange.SPELLING
                 : copy.keyChange();
     }

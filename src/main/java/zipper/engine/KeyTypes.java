@@ -26,7 +26,7 @@ record KeyTypes(Table table, Settings settings) {
 
     /** As the ledger records them; empty if no key column has one. */
     private String note() {
-        List<String> key = settings.table().key();
+        List<String> key = settings.key();
         Map<String, String> types = new MatchingRules(settings).types(key);
         return types.isEmpty()
                 ? ""
@@ -61,7 +61,7 @@ record KeyTypes(Table table, Settings settings) {
     }
 
     private @Nullable Failure objection(Keys keys) throws IOException {
-        List<String> key = settings.table().key();
+        List<String> key = settings.key();
         Layout layout = table.layout();
         Spelling spelling = settings.spelling();
         List<Failure> first = new ArrayList<>(1);

@@ -94,7 +94,7 @@ public final class LedgerCheck {
 
     /** The system's zone matters only to a command that converts a time, or loads one. */
     void requireZone(State state, Zone.Use use) {
-        Zone zone = settings.table().zone();
+        Zone zone = settings.zone();
         String fixed = state.note(State.Note.TIME_ZONE);
         if (!fixed.isEmpty() && (zone.isSet() || use == Zone.Use.CONVERSION || table.usesZone()) && !zone.is(fixed)) {
             requireEqual(Setting.TIME_ZONE.label(), zone.id().getId(), fixed);
@@ -130,7 +130,7 @@ public final class LedgerCheck {
 
     void requireTable() throws IOException {
         if (!table.exists()) {
-            throw table.ledger().current().contents().exists()
+            throw table.ledger().contents().exists()
                     ? Failure.unsound(
                             name + " is missing, though its ledger records it.",
                             "Restore it, and run `zipper repair` if it is an older copy. To start anew, delete the ledger's folder, "
@@ -156,7 +156,7 @@ public final class LedgerCheck {
 
     /** As {@link #current}, but where there is no table and never was one, an empty state. */
     State currentOrEmpty() throws IOException {
-        if (table.exists() || table.ledger().current().contents().exists() || recorded() != null) {
+        if (table.exists() || table.ledger().contents().exists() || recorded() != null) {
             return current();
         }
         settings.table().checkStatuses();
@@ -203,7 +203,7 @@ public final class LedgerCheck {
         }
         boolean onlyEnds = last.getValue().added() + last.getValue().changed() == 0;
         long written = onlyEnds ? table.layout().writtenEnd(last.getKey()) : last.getKey();
-        return settings.table().zone().isAfterTomorrow(written)
+        return settings.zone().isAfterTomorrow(written)
                 ? Failure.unsound(
                         name + " has the date " + Ticks.text(written) + ", which is after tomorrow.",
                         "If it marks open versions, set open-end to it. Otherwise correct those rows and run `zipper repair`.")

@@ -40,7 +40,7 @@ public record LedgerDamage(
         List<Failure> failures = new ArrayList<>();
         NavigableMap<Long, Load> loads = new TreeMap<>();
         try {
-            for (LoadLog log = table.ledger().current().loads();
+            for (LoadLog log = table.ledger().loads();
                     log != null;
                     log = log.older() == null ? null : log.older().reader().get()) {
                 loads.putAll(log.recent());
@@ -48,7 +48,7 @@ public record LedgerDamage(
         } catch (Failure damaged) {
             failures.add(damaged);
         }
-        String deletes = table.ledger().current().note(State.Note.DELETES);
+        String deletes = table.ledger().note(State.Note.DELETES);
         boolean whole = failures.isEmpty();
         boolean lostErased = false;
         try {
@@ -65,11 +65,11 @@ public record LedgerDamage(
                 !deletes.isEmpty() && !table.keyRecords().isIntact(deletes),
                 lostErased);
         if (damage.lostDeletes) {
-            failures.add(lostDeletes(table.stored().files, deletes));
+            failures.add(lost(table.stored().files, deletes));
         }
         for (Map.Entry<Long, Load> load : loads.entrySet()) {
             if (load.getValue().hasKeys() && !table.keyRecords().isIntact(LedgerFile.keysOf(load.getValue()))) {
-                failures.add(lostKeys(table.stored().files, load.getValue()));
+                failures.add(lost(table.stored().files, LedgerFile.keysOf(load.getValue())));
                 damage.keyless.add(Ticks.text(load.getKey()));
                 load.setValue(load.getValue().inferred());
             }
@@ -78,21 +78,14 @@ public record LedgerDamage(
         return damage;
     }
 
-    public static Failure lostKeys(LedgerFiles files, Load load) {
+    /** For any file of {@link KeyRecords}. */
+    public static Failure lost(LedgerFiles files, String file) {
+        boolean hasDeletes = LedgerFile.DELETES.matches(file);
         return Failure.unsound(
-                files.locate(LedgerFile.keysOf(load)) + " is missing or damaged; it lists the keys of that day's load.",
-                "Restore it from a backup. Or run `zipper repair`, which makes that load an inferred one.");
-    }
-
-    public static Failure lostFile(LedgerFiles files, String file) {
-        return Failure.unsound(
-                files.locate(file) + " is missing or damaged, and may hold the keys.", "Run `zipper repair` first.");
-    }
-
-    public static Failure lostDeletes(LedgerFiles files, String file) {
-        return Failure.unsound(
-                files.locate(file) + " is missing or damaged; it holds the remembered deletes.",
-                "Restore it from a backup. Or run `zipper repair`, which forgets those that end no version.");
+                files.locate(file) + " is missing or damaged; it "
+                        + (hasDeletes ? "holds the remembered deletes." : "lists the keys of that day's load."),
+                "Restore it from a backup. Or run `zipper repair`, which "
+                        + (hasDeletes ? "forgets those that end no version." : "makes that load an inferred one."));
     }
 
     static @Nullable Failure ofSpare(Table table) throws IOException {

@@ -39,7 +39,7 @@ record LoadChecks(Settings settings, Doubts doubts) {
             throw Failure.refused(
                     Ticks.text(time) + " cannot be written with this date-format and open-end.", "Check the date.");
         }
-        if (settings.table().zone().isAfterTomorrow(time)) {
+        if (settings.zone().isAfterTomorrow(time)) {
             doubts.add(Guard.FUTURE, Ticks.text(time) + " is later than tomorrow.", "Check the date.");
         }
         long gap = last == DAWN ? 0 : Grain.DAY.between(last, time);

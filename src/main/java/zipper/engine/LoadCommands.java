@@ -3,6 +3,7 @@ package zipper.engine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import zipper.history.Comparison;
 import zipper.history.Counts;
 import zipper.history.Load;
 import zipper.history.Mode;
+import zipper.history.Row;
 import zipper.history.Rule;
 import zipper.history.Tally;
 import zipper.history.Tally.Count;
@@ -28,7 +30,6 @@ import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.rows.NewKeys;
 import zipper.schema.Schema;
-import zipper.settings.Settings;
 import zipper.time.Zone;
 
 /** The commands that put loads in and take them out: merge, amend, revert and rollback. */
@@ -43,12 +44,12 @@ public abstract class LoadCommands extends WritingCommands {
         OTHER
     }
 
-    LoadCommands(Committer committer, Settings settings, boolean force) throws IOException {
-        super(committer, settings, force);
+    LoadCommands(Committer committer) throws IOException {
+        super(committer);
     }
 
-    public static LoadCommands of(Committer committer, Settings settings, boolean force) throws IOException {
-        return Dating.of(settings).loads(committer, settings, force);
+    public static LoadCommands of(Committer committer) throws IOException {
+        return Dating.of(committer.settings).loads(committer);
     }
 
     /** {@code loads} are those from the new one's time on. */
@@ -101,7 +102,7 @@ public abstract class LoadCommands extends WritingCommands {
                         .with(State.Note.QUERY, queryOfAllLoads(before));
                 Report report = load(retry ? before : withZone(known, zoneUse(input)), loads, load, amend, input);
                 warnOfRejects(load, input);
-                return report.leavingOut(input.rejects().count(), input.erased());
+                return report.with("rejected", input.rejects().count()).with("erased", input.erased());
             }
         });
     }
@@ -132,7 +133,7 @@ public abstract class LoadCommands extends WritingCommands {
     }
 
     private Zone.Use zoneUse(Input input) {
-        return settings.table().grain().isDay() && !table.usesZone() ? input.zoneUse() : Zone.Use.CONVERSION;
+        return settings.grain().isDay() && !table.usesZone() ? input.zoneUse() : Zone.Use.CONVERSION;
     }
 
     /** No guard: the user has said what the count is. */
@@ -175,7 +176,12 @@ public abstract class LoadCommands extends WritingCommands {
         checks.checkRows(staged, input);
         NewKeys newKeys = staged.newKeys();
         if (newKeys != null && !newKeys.keys().isEmpty()) {
-            newKeys.report(before.rows() == 0 ? Set.of() : table.known(newKeys.keys()), doubts);
+            Set<Row> known = new HashSet<>();
+            if (before.rows() > 0) {
+                int[] key = table.layout().key();
+                table.select(newKeys.keys(), (Answer.Rows) row -> known.add(row.select(key)));
+            }
+            newKeys.report(known, doubts);
         }
         guards.judge(doubts);
         input.rejects().write().run();
@@ -185,10 +191,7 @@ public abstract class LoadCommands extends WritingCommands {
         Journal.Line line = Journal.Line.of(action, text(load.time()), settings.describeInput(load.time()));
         Path rejects = settings.input().rejectsOf(load.time());
         if (rejects != null && input.rejects().count() > 0) {
-            line = line.withRejects(settings.table()
-                    .folder()
-                    .relativize(rejects.toAbsolutePath().normalize())
-                    .toString());
+            line = line.withRejects(settings.table().fromFolder(rejects));
         }
         loads.put(load.time(), load.with(staged.tally().counts()));
         return Report.ofLoad(action, text(load.time()), staged, commit(typed, staged, load.time(), loads, line));
@@ -251,16 +254,9 @@ public abstract class LoadCommands extends WritingCommands {
         checks.checkShares(time, staged, holding(before, staged), false);
         guards.judge(doubts);
         warnOfOverwrite(loads.values());
-        return Report.ofLoad(
-                "revert",
-                text(time),
-                staged,
-                commit(
-                        before.alsoSkipping(List.of(time)),
-                        staged,
-                        time,
-                        loads.tailMap(time, false),
-                        Journal.Line.of("revert", text(time), "")));
+        Journal.Line line = Journal.Line.of("revert", text(time), "");
+        State after = commit(before.alsoSkipping(List.of(time)), staged, time, loads.tailMap(time, false), line);
+        return Report.ofLoad("revert", text(time), staged, after);
     }
 
     public Report rollback(long time) throws IOException {
@@ -269,22 +265,23 @@ public abstract class LoadCommands extends WritingCommands {
         NavigableMap<Long, Load> later = before.loads().from(time + 1);
         if (later.isEmpty()) {
             check.requireMatch(before.contents());
-            return Report.ofRollback(text(time), 0, new Tally(), before);
+            return rolledBack(time, 0, new Tally(), before);
         }
         Staged staged = check.thenRequireMatch(before, () -> table.stage(rollingBack(before, time, later)));
         checks.checkRowsRemain(before, staged);
         guards.judge(doubts);
         warnOfOverwrite(later.values());
-        return Report.ofRollback(
-                text(time),
-                later.size(),
-                staged.tally(),
-                commit(
-                        before.withSkipped(before.skipped().headSet(time, true)),
-                        staged,
-                        time + 1,
-                        Map.of(),
-                        Journal.Line.of("rollback", text(time), "")));
+        State kept = before.withSkipped(before.skipped().headSet(time, true));
+        State after = commit(kept, staged, time + 1, Map.of(), Journal.Line.of("rollback", text(time), ""));
+        return rolledBack(time, later.size(), staged.tally(), after);
+    }
+
+    private Report rolledBack(long time, int loads, Tally tally, State after) {
+        return new Report("rollback", text(time))
+                .count("loads", loads, "later load", "taken out")
+                .removed(tally.get(Count.DROPPED))
+                .count("reopened", tally.get(Count.REOPENED))
+                .leaving(after);
     }
 
     /** No guard: the versions that it would need are gone. {@code first} is the first time that would change. */

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -34,6 +35,7 @@ import zipper.history.Unchanged;
 import zipper.ledger.Journal;
 import zipper.ledger.LoadLog;
 import zipper.ledger.State;
+import zipper.rows.Inspector;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
 import zipper.settings.Settings;
@@ -86,8 +88,7 @@ public final class Questions {
             } else if (Dating.of(settings).followsLoads()
                     && state.expiredBefore() == DAWN
                     && !loads.isEmpty()
-                    && !loads.hasAnyIn(
-                            Period.through(DAWN, settings.table().grain().lastOfDay(time)))) {
+                    && !loads.hasAnyIn(Period.through(DAWN, settings.grain().lastOfDay(time)))) {
                 Log.warn(Ticks.text(time) + " is before the first load, "
                         + Ticks.text(loads.from(DAWN).firstKey()) + ".");
             }
@@ -165,7 +166,7 @@ public final class Questions {
         long expired = state.expiredBefore();
         Layout layout = layout();
         AtomicBoolean kept = new AtomicBoolean(!Dating.of(settings).followsLoads());
-        table.select(new Period(DAWN, expired), new int[] {layout.end()}, (Answer.Rows)
+        table.select(new Period(DAWN, expired), new int[] {layout.end}, (Answer.Rows)
                 end -> kept.compareAndSet(false, layout.until(end.get(0)) <= expired));
         return !kept.get();
     }
@@ -201,8 +202,12 @@ public final class Questions {
     public List<Row> historyOf(Row key) throws IOException {
         Layout layout = layout();
         List<Row> rows = new ArrayList<>();
-        fromRows(() -> rows.addAll(table.rowsOf(
-                new KeyTypes(table, settings).asStored(List.of(key)).get(0))));
+        fromRows(() ->
+                table.select(Set.copyOf(new KeyTypes(table, settings).asStored(List.of(key))), (Answer.Rows) row -> {
+                    if (rows.add(row) && rows.size() > Inspector.MOST_ROWS_PER_KEY) {
+                        throw new Inspector(layout).tooManyRows(key);
+                    }
+                }));
         if (rows.isEmpty()) {
             Log.warn(name + " has no key " + layout.describe(key) + ".");
         }
@@ -217,7 +222,7 @@ public final class Questions {
 
     /** The types that the last load's source gave. */
     private Map<String, String> lastTypes() throws IOException {
-        LoadLog loads = table.ledger().current().loads();
+        LoadLog loads = table.ledger().loads();
         return loads.isEmpty()
                 ? Map.of()
                 : loads.from(loads.last()).firstEntry().getValue().matching().types();

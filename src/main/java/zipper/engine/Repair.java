@@ -22,7 +22,6 @@ import zipper.ledger.LedgerFile;
 import zipper.ledger.LoadLog;
 import zipper.ledger.State;
 import zipper.rows.Layout;
-import zipper.settings.Settings;
 import zipper.time.Zone;
 
 /** The command that mends a table's faults, and accepts it into its ledger. */
@@ -30,8 +29,8 @@ public final class Repair extends WritingCommands {
     private final String name = settings.table().name();
     private final Dating dating = Dating.of(settings);
 
-    public Repair(Committer committer, Settings settings, boolean force) throws IOException {
-        super(committer, settings, force);
+    public Repair(Committer committer) throws IOException {
+        super(committer);
     }
 
     public Report run() throws IOException {
@@ -141,9 +140,10 @@ public final class Repair extends WritingCommands {
 
     /** A table that was restored may have erased keys again, so they go first. */
     private Report report(long faults, long removed, String twins, State mended) throws IOException {
-        State state = table.ledger().permanent().erased().isEmpty()
-                ? mended
-                : new Erase(committer, settings, true).again(mended);
-        return Report.ofRepair(faults, removed + mended.rows() - state.rows(), twins, state);
+        State state = table.ledger().permanent().erased().isEmpty() ? mended : new Erase(committer).again(mended);
+        Report report = new Report("repair", "").count("faults", faults, "fault", "mended");
+        report.removed(removed + mended.rows() - state.rows());
+        return (twins.isEmpty() ? report : report.with("twins", twins).note("kept the later row of " + twins))
+                .leaving(state);
     }
 }

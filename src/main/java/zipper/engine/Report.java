@@ -1,162 +1,129 @@
 package zipper.engine;
 
-import com.google.gson.JsonArray;
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonObject;
 import java.util.List;
 import zipper.diagnostics.Wording;
-import zipper.history.Counts;
 import zipper.history.Grain;
 import zipper.history.Tally;
 import zipper.history.Tally.Count;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
 import zipper.ledger.State;
-import zipper.settings.GeneratedColumns;
+import zipper.schema.Names;
 
 /** What a writing command did: one line for people, and the same as fields for programs. */
-public record Report(String line, JsonObject fields) {
+public final class Report {
+    public final JsonObject fields = new JsonObject();
+    private final StringBuilder line;
+    private String separator = ": ";
 
-    /** Of a merge, amend, retry or revert. */
-    static Report ofLoad(String action, String time, Staged staged, State after) {
-        Counts counts = staged.tally().counts();
-        List<String> names = staged.layout().businessColumns();
-        JsonObject columns = new JsonObject();
-        staged.tally().columns().forEach((column, change) -> columns.addProperty(names.get(column), change.keys()));
-        JsonObject fields = dated(action, time);
-        fields.addProperty("added", counts.added());
-        fields.addProperty("changed", counts.changed());
-        fields.addProperty("deleted", counts.deleted());
-        fields.addProperty("unchanged", counts.unchanged());
-        fields.addProperty("overwritten", staged.tally().get(Count.OVERWRITTEN));
-        fields.add("columns", columns);
-        String line = time + ": " + counts.added() + " added, " + counts.changed() + " changed, " + counts.deleted()
-                + " deleted, " + counts.unchanged() + " unchanged";
-        GeneratedColumns generated = staged.layout().table().generated();
-        if (generated.id() != null || generated.sequence() != null) {
-            // A version is known by its key and start, so one whose start moves is dropped and made anew.
-            long gone = staged.tally().get(Count.DROPPED);
-            fields.addProperty("gone", gone);
-            line += gone == 0 ? "" : "; " + Wording.count(gone, "version id") + " gone";
+    /** {@code time} is that of the load or the bound, if the command has one; else empty. */
+    Report(String action, String time) {
+        line = new StringBuilder(time.isEmpty() ? action : time);
+        fields.addProperty("action", action);
+        if (!time.isEmpty()) {
+            fields.addProperty("date", time);
         }
-        return sized(line, fields, after);
     }
 
-    /** With the input's rows that were set aside, and those that have erased keys. */
-    Report leavingOut(long rejected, long erased) {
-        fields.addProperty("rejected", rejected);
-        fields.addProperty("erased", erased);
+    public static Report plain(String action, String message) {
+        return new Report(action, "").say(message).with("message", message);
+    }
+
+    public String line() {
+        return line.toString();
+    }
+
+    /** Adds a clause to the line. */
+    Report say(String words) {
+        line.append(separator).append(words);
+        separator = ", ";
         return this;
     }
 
-    public long erased() {
-        return fields.has("erased") ? fields.get("erased").getAsLong() : 0;
+    /** Adds a remark, which stands apart from the counts. */
+    Report note(String words) {
+        separator = "; ";
+        return say(words);
     }
 
-    static Report ofRollback(String time, int loads, Tally tally, State after) {
-        long removed = tally.get(Count.DROPPED);
-        long reopened = tally.get(Count.REOPENED);
-        JsonObject fields = dated("rollback", time);
-        fields.addProperty("loads", loads);
-        fields.addProperty("removed", removed);
-        fields.addProperty("reopened", reopened);
-        String line = time + ": " + Wording.count(loads, "later load") + " taken out, " + Wording.count(removed, "row")
-                + " removed, " + reopened + " reopened";
-        return sized(line, fields, after);
+    Report with(String field, String text) {
+        fields.addProperty(field, text);
+        return this;
     }
 
-    /** {@code twins} names the versions that were stored both as open and as deleted. */
-    static Report ofRepair(long faults, long removed, String twins, State after) {
-        JsonObject fields = action("repair");
-        fields.addProperty("faults", faults);
-        fields.addProperty("removed", removed);
-        if (!twins.isEmpty()) {
-            fields.addProperty("twins", twins);
+    Report with(String field, long number) {
+        fields.addProperty(field, number);
+        return this;
+    }
+
+    /** As in "3 rows removed". */
+    Report count(String field, long number, String noun, String verb) {
+        return with(field, number).say(Wording.count(number, noun) + " " + verb);
+    }
+
+    /** As in "3 added". */
+    Report count(String field, long number) {
+        return with(field, number).say(number + " " + field);
+    }
+
+    Report removed(long rows) {
+        return count("removed", rows, "row", "removed");
+    }
+
+    /** Ends it with the table's size. */
+    Report leaving(State state) {
+        return with("open", state.open())
+                .with("rows", state.rows())
+                .note(state.open() + " open of " + Wording.count(state.rows(), "row"));
+    }
+
+    /** Of a merge, amend, retry or revert. */
+    static Report ofLoad(String action, String time, Staged staged, State after) {
+        Tally tally = staged.tally();
+        Report report = new Report(action, time)
+                .count("added", tally.get(Count.ADDED))
+                .count("changed", tally.get(Count.CHANGED))
+                .count("deleted", tally.get(Count.DELETED))
+                .count("unchanged", tally.get(Count.UNCHANGED))
+                .with("overwritten", tally.get(Count.OVERWRITTEN));
+        List<String> names = staged.layout().businessColumns();
+        JsonObject columns = new JsonObject();
+        tally.columns().forEach((column, change) -> columns.addProperty(names.get(column), change.keys()));
+        report.fields.add("columns", columns);
+        if (staged.layout().id != Names.ABSENT || staged.layout().sequence != Names.ABSENT) {
+            // A version is known by its key and start, so one whose start moves is dropped and made anew.
+            long gone = tally.get(Count.DROPPED);
+            report.with("gone", gone);
+            if (gone > 0) {
+                report.note(Wording.count(gone, "version id") + " gone");
+            }
         }
-        return sized(
-                "repair: " + Wording.count(faults, "fault") + " mended, " + Wording.count(removed, "row") + " removed"
-                        + (twins.isEmpty() ? "" : "; kept the later row of " + twins),
-                fields,
-                after);
-    }
-
-    static Report ofErase(int keys, long removed, List<String> copies, State after) {
-        JsonObject fields = action("erase");
-        fields.addProperty("keys", keys);
-        fields.addProperty("removed", removed);
-        fields.add("copies", new JsonArray());
-        copies.forEach(fields.getAsJsonArray("copies")::add);
-
-        return sized(
-                "erase: " + Wording.count(keys, "key") + " erased, " + Wording.count(removed, "row") + " removed",
-                fields,
-                after);
-    }
-
-    static Report ofLift(int keys, State after) {
-        JsonObject fields = action("lift");
-        fields.addProperty("keys", keys);
-        return sized("lift: " + Wording.count(keys, "key") + " let back in", fields, after);
-    }
-
-    static Report ofExpiry(String time, int loads, long removed, State after) {
-        JsonObject fields = dated("expire", time);
-        fields.addProperty("loads", loads);
-        fields.addProperty("removed", removed);
-        return sized(
-                time + ": " + Wording.count(loads, "earlier load") + " forgotten, " + Wording.count(removed, "row")
-                        + " removed",
-                fields,
-                after);
+        return report.leaving(after);
     }
 
     /** Of a command that leaves the table in some generation: init, undo or redo. */
     static Report ofGeneration(Journal.Line change, Generation now, Grain grain) {
+        Report report = new Report(change.action(), "");
         State state = now.state();
-        String action = change.action();
-        String which = change.subject().isEmpty()
-                ? ""
-                : ", after " + (action.equals("undo") ? "taking" : "bringing") + " back "
-                        + (change.subject() + " " + change.date()).strip();
-        Report report;
-        if (!now.contents().exists() || state == null || !state.contents().matches(now.contents())) {
-            Report plain =
-                    plain(action, now.contents().exists() ? "the table needs `zipper repair`" : "there is no table");
-            report = new Report(plain.line + which, plain.fields);
-        } else if (state.loads().isEmpty()) {
-            report = sized(action + ": no loads" + which, action(action), state);
+        boolean isSound =
+                state != null && now.contents().exists() && state.contents().matches(now.contents());
+        if (!isSound) {
+            report = plain(
+                    change.action(), now.contents().exists() ? "the table needs `zipper repair`" : "there is no table");
+        } else if (now.loads().isEmpty()) {
+            report.say("no loads");
         } else {
-            report = sized(
-                    action + ": the last load is " + grain.text(state.loads().last()) + which,
-                    dated(action, grain.text(state.loads().last())),
-                    state);
+            String last = grain.text(now.loads().last());
+            report.with("date", last).say("the last load is " + last);
         }
-        if (!which.isEmpty()) {
-            report.fields.addProperty("change", (change.subject() + " " + change.date()).strip());
+        if (!change.subject().isEmpty()) {
+            String which = (change.subject() + " " + change.date()).strip();
+            report.with("change", which)
+                    .say("after " + (change.action().equals("undo") ? "taking" : "bringing") + " back " + which);
         }
-        return report;
-    }
-
-    public static Report plain(String action, String message) {
-        JsonObject fields = action(action);
-        fields.addProperty("message", message);
-        return new Report(action + ": " + message, fields);
-    }
-
-    private static JsonObject action(String action) {
-        JsonObject fields = new JsonObject();
-        fields.addProperty("action", action);
-        return fields;
-    }
-
-    private static JsonObject dated(String action, String time) {
-        JsonObject fields = action(action);
-        fields.addProperty("date", time);
-        return fields;
-    }
-
-    private static Report sized(String line, JsonObject fields, State state) {
-        fields.addProperty("open", state.open());
-        fields.addProperty("rows", state.rows());
-        return new Report(line + "; " + state.open() + " open of " + Wording.count(state.rows(), "row"), fields);
+        return isSound ? report.leaving(requireNonNull(state)) : report;
     }
 }

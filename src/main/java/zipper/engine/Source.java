@@ -7,6 +7,7 @@ import java.util.Map;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import zipper.ledger.ErasedKeys;
+import zipper.ledger.Ledger;
 import zipper.rows.InputRules;
 import zipper.schema.Names;
 import zipper.schema.Schema;
@@ -50,12 +51,17 @@ public record Source(
         Copy stageCopy(Source source, InputRules rules, ErasedKeys erased) throws IOException;
     }
 
+    /** {@link Ledger#NONE} if it has none. */
+    public Ledger ledger() {
+        return table == null ? Ledger.NONE : table.ledger();
+    }
+
     /** The new table's names for the columns that zipper fills in both, unless the source has a column of that name. */
     Map<String, String> newNames(InputRules rules) throws IOException {
         Map<String, String> names = new HashMap<>();
         if (table != null && openedOn == null) {
             Names present = new Names(rules.renamed(table.layout().columns()));
-            Map<Setting, String> old = table.layout().table().roles();
+            Map<Setting, String> old = table.layout().table.roles();
             rules.settings().table().roles().forEach((role, name) -> {
                 if (old.containsKey(role) && !present.has(name)) {
                     names.put(old.get(role), name);
@@ -69,7 +75,7 @@ public record Source(
     public boolean keeps(InputRules rules, Setting... settings) throws IOException {
         for (Setting setting : settings) {
             if (table == null
-                    || !String.join(",", rules.renamed(table.layout().table().columnsIn(setting)))
+                    || !String.join(",", rules.renamed(table.layout().table.columnsIn(setting)))
                             .equalsIgnoreCase(
                                     String.join(",", rules.settings().table().columnsIn(setting)))) {
                 return false;

@@ -44,13 +44,13 @@ public record Status(Health health, @Nullable State recorded) {
             if (failure.kind() != Failure.Kind.UNSOUND) {
                 throw failure;
             }
-            Log.warn(failure.lines().get(0));
+            Log.warn(failure.problem());
             return new Status(engine.hasTable() ? Health.CHANGED : Health.MISSING, null);
         }
     }
 
     /** In days, of a state that has loads. */
     public static long age(State state, Settings settings) {
-        return Grain.DAY.between(state.loads().last(), settings.table().zone().roughToday());
+        return Grain.DAY.between(state.loads().last(), settings.zone().roughToday());
     }
 }

@@ -55,16 +55,13 @@ public interface Table extends Closeable {
         return keys;
     }
 
-    /** Those of these keys that have any version. */
-    Set<Row> known(Set<Row> keys) throws IOException;
-
     /** Whether the times in its rows mean what they do only in the table's zone. */
     default boolean usesZone() {
         return false;
     }
 
-    /** All columns of one key's versions, in no order. */
-    List<Row> rowsOf(Row key) throws IOException;
+    /** Answers with all columns of these few keys' versions, in no order. */
+    void select(Set<Row> keys, Answer answer) throws IOException;
 
     /** Hands over the values at two times of each key that has not one version at both; null where it has none. */
     void compare(long first, long second, BiConsumer<@Nullable Row, @Nullable Row> pairs) throws IOException;

@@ -5,13 +5,12 @@ import zipper.diagnostics.Failure;
 import zipper.ledger.Generation;
 import zipper.ledger.Journal;
 import zipper.ledger.Ledger;
-import zipper.settings.Settings;
 
 /** The commands that go to a table's other generation: undo and redo. */
 public final class Undo extends WritingCommands {
 
-    public Undo(Committer committer, Settings settings, boolean force) throws IOException {
-        super(committer, settings, force);
+    public Undo(Committer committer) throws IOException {
+        super(committer);
     }
 
     public Report run(boolean redo) throws IOException {
@@ -22,7 +21,7 @@ public final class Undo extends WritingCommands {
         if (spare == null) {
             check.requireTable();
         } else {
-            check.requireMatch(ledger.current().contents());
+            check.requireMatch(ledger.contents());
         }
         if (spare == null || (ledger.available() == Ledger.Available.REDO) != redo) {
             throw Failure.refused(
@@ -40,6 +39,6 @@ public final class Undo extends WritingCommands {
         }
         Journal.Line line = ledger.permanent().journal().swapping(action);
         committer.commit(ledger.swapped(), null, line);
-        return Report.ofGeneration(line, spare, settings.table().grain());
+        return Report.ofGeneration(line, spare, settings.grain());
     }
 }

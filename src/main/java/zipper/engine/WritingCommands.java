@@ -36,12 +36,12 @@ abstract class WritingCommands {
 
     final Erasures erasures;
 
-    WritingCommands(Committer committer, Settings settings, boolean force) throws IOException {
+    WritingCommands(Committer committer) throws IOException {
         this.committer = committer;
-        this.table = committer.table();
-        this.settings = settings;
+        this.table = committer.table;
+        this.settings = committer.settings;
         this.check = new LedgerCheck(table, settings);
-        this.guards = new Guards(settings.allowed(), force);
+        this.guards = new Guards(settings.allowed(), committer.access.force());
         this.erasures = new Erasures(table, settings, doubts);
         committer.recover();
     }
@@ -69,12 +69,12 @@ abstract class WritingCommands {
     }
 
     String text(long time) {
-        return settings.table().grain().text(time);
+        return settings.grain().text(time);
     }
 
     /** The first change that depends on the zone fixes it. */
     State withZone(State state, Zone.Use use) {
-        Zone zone = settings.table().zone();
+        Zone zone = settings.zone();
         check.requireZone(state, use);
         if ((use == Zone.Use.NONE && !table.usesZone())
                 || !state.note(State.Note.TIME_ZONE).isEmpty()) {

@@ -70,7 +70,7 @@ public record FileEngine(Settings settings, Host host) implements Engine {
                     settings.table().name() + " would lie inside the source, and break it.", "Name another place.");
         }
         return new FileEngine(Settings.ofLedger(path.toString(), state.meaning(), state.columns()), host)
-                .lock(new Access(Duration.ZERO, true, false, 0));
+                .lock(new Access(Duration.ZERO, true, false, false, 0));
     }
 
     /** Whether writing this file would harm the table or its ledger. */
@@ -93,7 +93,7 @@ public record FileEngine(Settings settings, Host host) implements Engine {
     public String ddl() throws IOException {
         try (FileTable table = open()) {
             new Questions(table, settings, new Guards(settings.allowed(), false)).warnIfChanged();
-            return new HiveDdl(table.store.table().toRealPath(), table.text(), settings).statement();
+            return new HiveDdl(table.store.table.toRealPath(), table.text(), settings).statement();
         }
     }
 }

@@ -5,7 +5,6 @@ import static zipper.history.Period.DAWN;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,13 +32,14 @@ import zipper.local.KeyFiles;
 import zipper.local.VersionGroups;
 import zipper.machine.Host;
 import zipper.rows.FileLines;
+import zipper.rows.FoldedHash;
 import zipper.rows.Inspector;
 import zipper.rows.Layout;
 import zipper.schema.Names;
 import zipper.schema.Numbers;
 import zipper.settings.TableSettings;
 import zipper.spill.Entries;
-import zipper.text.Bytes;
+import zipper.spill.HashFilter;
 
 /** A table's files with their ledger, and the passes that answer questions. */
 class FileTable implements Table {
@@ -56,7 +56,7 @@ class FileTable implements Table {
         this.store = store;
         this.opener = opener;
         this.text = opener.get();
-        this.keyParts = text.settings().key().size();
+        this.keyParts = text.settings.key().size();
         greatestNumber.accumulateAndGet(store.stored.ledger().permanent().sequence(), Math::max);
     }
 
@@ -137,8 +137,8 @@ class FileTable implements Table {
     public Census check(Consumer<Fault> faults) throws IOException {
         Layout layout = layout();
         Inspector inspector = new Inspector(layout);
-        FileLines lines = text().places();
-        try (VersionGroups groups = new VersionGroups(store.scratch(), layout, false)) {
+        FileLines lines = text().places;
+        try (VersionGroups groups = new VersionGroups(store.scratch, layout, false)) {
             text().scan(row -> {
                 row.checkEncoding();
                 Entries entries = new Entries();
@@ -150,8 +150,8 @@ class FileTable implements Table {
                     }
                     if (fault == null || !fault.kind().isUnreadable()) {
                         groups.pack(row, entries);
-                        if (layout.sequence() != Names.ABSENT) {
-                            greatestNumber.accumulateAndGet(Numbers.wholePart(row.value(layout.sequence())), Math::max);
+                        if (layout.sequence != Names.ABSENT) {
+                            greatestNumber.accumulateAndGet(Numbers.wholePart(row.value(layout.sequence)), Math::max);
                         }
                     }
                 }
@@ -174,49 +174,29 @@ class FileTable implements Table {
     }
 
     @Override
-    public Set<Row> known(Set<Row> keys) throws IOException {
-        Set<Row> known = new HashSet<>();
-        select(Period.ALWAYS, layout().key(), (Answer.Rows) key -> {
-            if (keys.contains(key)) {
-                known.add(key);
-            }
-        });
-        return known;
-    }
-
-    @Override
-    public List<Row> rowsOf(Row key) throws IOException {
-        Layout layout = layout();
-        Bytes wanted = new Bytes();
-        wanted.pack(key);
-        List<Row> all = new ArrayList<>();
+    public void select(Set<Row> keys, Answer answer) throws IOException {
+        int[] all = layout().all();
+        HashFilter filter = new HashFilter(keys.size(), Integer.MAX_VALUE);
+        keys.forEach(key -> filter.add(FoldedHash.of(key)));
         text().scan(row -> {
-            Bytes packed = new Bytes();
             List<Row> found = new ArrayList<>();
             for (int record = 0; record < row.chunk().count(); record++) {
                 row.moveToKey(record);
-                packed.clear();
-                row.packKey(packed);
-                if (packed.hasAt(0, wanted, 0, wanted.size())) {
+                if (filter.mayHave(row.foldedKeyHash()) && keys.contains(row.key())) {
                     row.moveTo(record);
-                    found.add(row.values(layout.all()));
+                    found.add(row.values(all));
                 }
             }
             if (!found.isEmpty()) {
                 row.checkEncoding();
             }
-            return () -> {
-                if (all.addAll(found) && all.size() > Inspector.MOST_ROWS_PER_KEY) {
-                    throw new Inspector(layout).tooManyRows(key);
-                }
-            };
+            return () -> found.forEach(answer::row);
         });
-        return all;
     }
 
     @Override
     public void compare(long first, long second, BiConsumer<@Nullable Row, @Nullable Row> pairs) throws IOException {
-        try (VersionGroups groups = new VersionGroups(store.scratch(), layout(), true)) {
+        try (VersionGroups groups = new VersionGroups(store.scratch, layout(), true)) {
             text().scan(filesFrom(Math.min(first, second) + 1), layout(), () -> row -> {
                 row.checkEncoding();
                 Entries entries = new Entries();

@@ -30,8 +30,8 @@ record HiveDdl(Path path, TableText table, Settings settings) {
 
     String statement() throws IOException {
         Layout layout = table.layout();
-        String delimiter = literal(String.valueOf(layout.table().delimiter()));
-        String partition = layout.table().partitionColumn();
+        String delimiter = literal(String.valueOf(layout.table.delimiter()));
+        String partition = layout.table.partitionColumn();
         String name = String.valueOf(path.getFileName())
                 .replaceFirst("(?<=.)\\.[^.]*$", "")
                 .replaceAll("[^\\p{L}\\p{N}]+", "_");
@@ -47,7 +47,7 @@ record HiveDdl(Path path, TableText table, Settings settings) {
         if (partition != null) {
             sql.append("PARTITIONED BY (" + identifier(partition) + " STRING)\n");
         }
-        boolean csv = layout.table().format() == Format.CSV;
+        boolean csv = layout.table.format() == Format.CSV;
         if (csv) {
             // With any other escape character, this SerDe eats backslashes.
             sql.append("ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'\n");
@@ -95,8 +95,7 @@ record HiveDdl(Path path, TableText table, Settings settings) {
                 for (int column : layout.business()) {
                     ValueType type = typeOf(layout.columns().get(column));
                     if (type != null && !spelling.isCanonical(type, row.value(column))) {
-                        found.putIfAbsent(
-                                layout.columns().get(column), table.places().of(row.place(record)));
+                        found.putIfAbsent(layout.columns().get(column), table.places.of(row.place(record)));
                     }
                 }
             }
@@ -184,6 +183,6 @@ record HiveDdl(Path path, TableText table, Settings settings) {
             }
             return () -> found.forEach(firstLines::putIfAbsent);
         });
-        firstLines.forEach((cause, line) -> Log.warn(table.places().of(line) + ": " + cause + "."));
+        firstLines.forEach((cause, line) -> Log.warn(table.places.of(line) + ": " + cause + "."));
     }
 }

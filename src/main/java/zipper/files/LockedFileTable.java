@@ -68,7 +68,7 @@ final class LockedFileTable extends FileTable implements LocalTable {
     public Staged stage(Rule rule) throws IOException {
         if (rule instanceof Rule.ForEachKey byKey) {
             try (InputRows none = newRows(new InputRules(settings), ErasedKeys.NONE)) {
-                none.rows().index();
+                none.rows.index();
                 return stage(byKey, none);
             }
         }
@@ -95,7 +95,7 @@ final class LockedFileTable extends FileTable implements LocalTable {
 
     @Override
     public Staged stage(Rule.ForEachKey rule, InputRows input) throws IOException {
-        Scratch scratch = store.scratch();
+        Scratch scratch = store.scratch;
         KeyHistory history =
                 new FiledKeyHistory(rule, keyRecords(), ledger(), input.layout().business().length, scratch);
         try (Change change = new Change(rule, input, history, exists(), scratch);
@@ -147,7 +147,7 @@ final class LockedFileTable extends FileTable implements LocalTable {
 
     @Override
     public void restrict(IOConsumer<Path> limit) {
-        store.staging().restrict(limit);
+        store.staging.restrict(limit);
     }
 
     @Override
@@ -177,10 +177,9 @@ final class LockedFileTable extends FileTable implements LocalTable {
 
     @Override
     public void advance() throws IOException {
-        if (store.staging().writes()) {
+        if (store.staging.writes()) {
             moveTo(null);
-        } else if (staged != null
-                && staged.contents().matches(ledger().current().contents())) {
+        } else if (staged != null && staged.contents().matches(ledger().contents())) {
             moveTo(staged);
         }
         staged = null;

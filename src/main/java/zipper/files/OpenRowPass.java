@@ -37,7 +37,7 @@ final class OpenRowPass implements Rewrite.Editor {
     OpenRowPass(Change change, Rewrite rewrite) {
         this.rewrite = rewrite;
         this.change = change;
-        this.listed = change.input.rows();
+        this.listed = change.input.rows;
         this.everyKey = change.rule.reachesUnlistedKeys();
         this.skipsEqualRows = change.rule.skipsEqualRows();
         this.entry = listed.newEntry();

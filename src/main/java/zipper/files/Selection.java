@@ -35,14 +35,13 @@ final class Selection implements Pipeline.Worker<TableRow> {
     private final List<Row> rows = new ArrayList<>();
 
     Selection(Layout layout, Period period, int[] columns, Answer answer) {
-        this.printer = new Printer(Dialect.COMMAS, "", layout.table().hasOwnNull());
+        this.printer = new Printer(Dialect.COMMAS, "", layout.table.hasOwnNull());
         this.period = period;
         this.columns = columns;
         this.inFile = IntStream.of(columns).map(layout::field).toArray();
         this.answer = answer;
         this.csv = answer.plainCsv();
-        this.alreadyCsv =
-                layout.table().format() == Format.CSV && layout.table().delimiter() == ',';
+        this.alreadyCsv = layout.table.format() == Format.CSV && layout.table.delimiter() == ',';
     }
 
     @Override

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Examples;
 
 /** What a change did, summed over keys. Parallel workers each keep one and add them up. */
+@SuppressWarnings("EnumOrdinal") // the counts are never stored
 public final class Tally implements Serializable {
     private static final long serialVersionUID = 1;
     private static final int LONGEST_EXCERPT = 200;

@@ -115,7 +115,7 @@ final class InputEvents {
                 .toList();
         NavigableSet<Event> known = new TreeSet<>(Event.BY_TIME);
         known.addAll(stored);
-        RepeatedHourOrder hour = new RepeatedHourOrder(settings.table().zone());
+        RepeatedHourOrder hour = new RepeatedHourOrder(settings.zone());
         do {
             Boolean second = InputPacker.isInSecondShowing(entry);
             if (second != null) {

@@ -6,8 +6,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +20,6 @@ import zipper.rows.InputColumns;
 import zipper.rows.Witness;
 import zipper.spill.Entries;
 import zipper.spill.Entry;
-import zipper.spill.KeyGroups;
 import zipper.text.Bytes;
 import zipper.text.Cursor;
 import zipper.time.Zone;
@@ -42,9 +39,8 @@ public final class InputPacker implements Feed.Sink, Witness {
     private final String file;
     private final InputColumns mapping;
     private final long firstPlace;
-    private final @Nullable Function<InputRow, @Nullable Failure> objections;
-    private final @Nullable Predicate<Row> leftOut;
-    private final KeyGroups into;
+    private final InputRows input;
+    private final boolean checksEach;
     private final Rejects.Batch rejects;
     private final int[] keySources;
     private final boolean respellsKey;
@@ -66,23 +62,15 @@ public final class InputPacker implements Feed.Sink, Witness {
     private long line;
     private int flags;
 
-    InputPacker(
-            InputColumns mapping,
-            String file,
-            long firstPlace,
-            @Nullable Function<InputRow, @Nullable Failure> objections,
-            @Nullable Predicate<Row> leftOut,
-            KeyGroups into,
-            Rejects.Batch rejects,
-            Findings findings) {
-        this.findings = findings;
+    InputPacker(InputRows input, InputColumns mapping, String file, long firstPlace) {
+        this.input = input;
+        this.findings = input.findings;
         this.file = file;
         this.mapping = mapping;
         this.firstPlace = firstPlace;
-        this.objections = objections;
-        this.into = into;
-        this.leftOut = leftOut;
-        this.rejects = rejects;
+        this.rejects = input.rejects.newBatch(file);
+        // Without rejects, only the rows that are stored need to fit the table.
+        this.checksEach = input.rejects.areAllowed() && !input.settings.emptyIsNull();
         this.keySources = mapping.keySources();
         this.respellsKey = IntStream.of(keySources).anyMatch(mapping::respells);
         this.sources = mapping.sources();
@@ -104,7 +92,7 @@ public final class InputPacker implements Feed.Sink, Witness {
                 rejects.addKeyless(item);
                 return;
             }
-            if (leftOut != null && isLeftOut(leftOut, item)) {
+            if (!input.erasedKeys.isEmpty() && isLeftOut(item)) {
                 entries.abandon();
                 return;
             }
@@ -114,7 +102,7 @@ public final class InputPacker implements Feed.Sink, Witness {
             pack(item, sources);
             pack(item, rankSources);
             entries.bytes().array()[flagsAt] = (byte) flags;
-            Failure objection = objections == null ? null : objections.apply(mapping.read(item::value, Witness.NONE));
+            Failure objection = checksEach ? input.objectionTo(mapping.read(item::value, Witness.NONE)) : null;
             if (objection != null) {
                 throw objection;
             }
@@ -170,12 +158,12 @@ public final class InputPacker implements Feed.Sink, Witness {
     }
 
     /** A key may have been erased before a type gave it another spelling. */
-    private boolean isLeftOut(Predicate<Row> erased, Feed.Item item) {
+    private boolean isLeftOut(Feed.Item item) {
         Row key = entries.key(keySources.length);
         Row written = !respellsKey
                 ? key
                 : new Row(IntStream.of(keySources).mapToObj(item::value).toArray(String[]::new));
-        return erased.test(key) || (!written.equals(key) && erased.test(written));
+        return input.isErased(key) || (!written.equals(key) && input.isErased(written));
     }
 
     private void pack(Feed.Item item, int[] wanted) {
@@ -201,7 +189,7 @@ public final class InputPacker implements Feed.Sink, Witness {
         if (entries.count() > 0) {
             findings.lastRows.put(FileLines.number(lastRow), lastRow);
         }
-        into.add(entries);
+        input.rows.add(entries);
         rejects.deliver();
         findings.doubts.addAll(doubts);
         doubts.clear();

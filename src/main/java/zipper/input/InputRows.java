@@ -42,17 +42,17 @@ import zipper.spill.KeyGroups;
 
 /** An input's rows by key, in the table's terms. */
 public final class InputRows implements Closeable {
-    private final Settings settings;
-    private final KeyGroups rows;
+    public final Settings settings;
+    public final KeyGroups rows;
     private final InputRules rules;
     private final Workspace workspace;
-    private final Rejects rejects;
+    public final Rejects rejects;
 
     private final FileLines places = new FileLines();
-    private final Findings findings;
+    public final Findings findings;
     private final Map<String, Schema.Column> given = new LinkedHashMap<>();
     private final AtomicLong erased = new AtomicLong();
-    private final ErasedKeys erasedKeys;
+    public final ErasedKeys erasedKeys;
     private @Nullable Layout layout;
     private @Nullable InputEvents events;
 
@@ -94,7 +94,7 @@ public final class InputRows implements Closeable {
         read(opening, settings.table().columns(), header -> {
             layout = layout == null ? rules.importedLayout(header) : layout;
             Names present = new Names(rules.renamed(header));
-            Names generated = new Names(settings.table().generated().names());
+            Names generated = new Names(settings.table().generatedColumns());
             return IntStream.of(layout.all())
                     .filter(column -> present.has(layout().columns().get(column))
                             || !generated.has(layout().columns().get(column)))
@@ -118,17 +118,7 @@ public final class InputRows implements Closeable {
                                 column.name(), column, (first, later) -> first.type() == null ? later : first));
                 findings.use(part.zoneUse());
                 long start = places.add(part.name());
-                // Without rejects, only the rows that are stored need to fit the table.
-                boolean checksEach = rejects.areAllowed() && !settings.emptyIsNull();
-                return () -> new InputPacker(
-                        mapping,
-                        part.name(),
-                        start,
-                        checksEach ? this::objectionTo : null,
-                        erasedKeys.isEmpty() ? null : this::isErased,
-                        rows,
-                        rejects.newBatch(part.name()),
-                        findings);
+                return () -> new InputPacker(this, mapping, part.name(), start);
             } catch (Failure failure) {
                 throw failure.at(part.place());
             }
@@ -144,21 +134,9 @@ public final class InputRows implements Closeable {
         return layout;
     }
 
-    public Findings findings() {
-        return findings;
-    }
-
     /** What the source says of the table's columns. */
     public Schema schema() {
         return new Schema(List.copyOf(given.values()));
-    }
-
-    public ErasedKeys erasedKeys() {
-        return erasedKeys;
-    }
-
-    public Settings settings() {
-        return settings;
     }
 
     /** How many rows were left out for their keys. */
@@ -166,7 +144,7 @@ public final class InputRows implements Closeable {
         return erased.get();
     }
 
-    private boolean isErased(Row key) {
+    boolean isErased(Row key) {
         return erasedKeys.has(key) && erased.incrementAndGet() > 0;
     }
 
@@ -184,14 +162,6 @@ public final class InputRows implements Closeable {
         return fields;
     }
 
-    public Rejects rejects() {
-        return rejects;
-    }
-
-    public KeyGroups rows() {
-        return rows;
-    }
-
     /** The entry's row, which the table's format must be able to hold. */
     public InputRow row(Entry entry) {
         InputRow row = decode(entry);
@@ -202,7 +172,8 @@ public final class InputRows implements Closeable {
         return row;
     }
 
-    private @Nullable Failure objectionTo(InputRow row) {
+    @Nullable
+    Failure objectionTo(InputRow row) {
         for (int i = 0; i < positions.length && !row.deletes(); i++) {
             String objection = layout().objectionTo(positions[i], row.values().get(i));
             if (objection != null) {
@@ -257,7 +228,7 @@ public final class InputRows implements Closeable {
             findings.doubts.add(
                     Guard.REPEATED_HOUR,
                     describe(misplaced) + " lies in the hour that the clocks of "
-                            + settings.table().zone().id()
+                            + settings.zone().id()
                             + " show twice. So does another event of its key, and the stored times cannot say which came later.",
                     "Move the later event's time to the end of that hour, for instance with input-query. A table with time-zone = \"UTC\" has no such hour.");
         }

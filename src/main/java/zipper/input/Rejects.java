@@ -62,14 +62,14 @@ public final class Rejects implements Closeable {
         void addKeyless(Feed.Item item) {
             add(
                     item,
-                    "the key (" + Wording.list(settings.table().key()) + ") is empty.",
+                    "the key (" + Wording.list(settings.key()) + ") is empty.",
                     "Give every row a key, or drop it with skip-lines.");
         }
 
         /** Its fields may have slipped, so it has no key that could be called empty. */
         void addUnfit(Feed.Item item, Failure failure) {
             hidesKeyHere = true;
-            add(item, failure.lines().get(0), failure.lines().get(1));
+            add(item, failure.problem(), failure.lines().get(1));
         }
 
         private void add(Feed.Item item, String reason, String remedy) {

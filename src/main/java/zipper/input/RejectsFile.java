@@ -147,7 +147,7 @@ public record RejectsFile(Settings settings, ErasedKeys erased) {
 
     private boolean holdErasedKey(List<String> fields) {
         KeySpelling spelling = new KeySpelling(settings);
-        int parts = settings.table().key().size();
+        int parts = settings.key().size();
         List<@Nullable String> values = new ArrayList<>(fields);
         values.add(null);
         double picks = Math.pow(values.size(), parts);

@@ -37,8 +37,7 @@ public record TableFeed(Table table, ErasedKeys erased, Settings settings, Consu
         Schema schema = Schema.of(
                 layout.columns(), state == null ? Map.of() : state.schema().types());
         // Its rows are counted, since it may have no lines.
-        Sink sink = parts.apply(new Section(
-                        layout.table().name() + ", row", layout.table().name(), schema))
+        Sink sink = parts.apply(new Section(layout.table.name() + ", row", layout.table.name(), schema))
                 .get();
         AtomicLong rows = new AtomicLong();
         int[] key = layout.key();

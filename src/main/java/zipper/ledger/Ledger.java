@@ -51,6 +51,18 @@ public record Ledger(
         return current.state();
     }
 
+    public Contents contents() {
+        return current.contents();
+    }
+
+    public LoadLog loads() {
+        return current.loads();
+    }
+
+    public String note(State.Note note) {
+        return current.note(note);
+    }
+
     public Ledger changed(Generation before, Generation after) {
         return new Ledger(LedgerFormat.VERSION, serial + 1, after, before, Available.UNDO, permanent);
     }

@@ -44,9 +44,7 @@ public final class LedgerFormat {
         json.addProperty("serial", ledger.serial());
         json.add("current", write(ledger.current(), Contents.NO_TABLE, sealed));
         if (ledger.spare() != null) {
-            json.add(
-                    ledger.available().label(),
-                    write(ledger.spare(), ledger.current().contents(), sealed));
+            json.add(ledger.available().label(), write(ledger.spare(), ledger.contents(), sealed));
         }
         put(json, "sequence", ledger.permanent().sequence());
         put(json, "erased", ledger.permanent().erased(), "");

@@ -111,7 +111,7 @@ public final class LedgerReader {
                     return lines(json);
                 }));
             } catch (Failure damaged) {
-                losses.accept(damaged.lines().get(0));
+                losses.accept(damaged.problem());
             }
         }
         lines.addAll(journal.recent());

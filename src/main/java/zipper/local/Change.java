@@ -69,11 +69,11 @@ public final class Change implements Closeable {
 
     /** For one thread. */
     public KeyHistory.KeyTest concernedKeys() {
-        Entry now = input.rows().newEntry();
+        Entry now = input.rows.newEntry();
         Entry before = takenOut.newEntry();
         return rule.reachesUnlistedKeys()
                 ? (key, length) -> true
-                : (key, length) -> input.rows().find(key, 0, length, now) || takenOut.find(key, 0, length, before);
+                : (key, length) -> input.rows.find(key, 0, length, now) || takenOut.find(key, 0, length, before);
     }
 
     /** A quick test that is false for most keys that no load which is taken out has listed. */
@@ -104,14 +104,14 @@ public final class Change implements Closeable {
                 throw input.tooManyEvents(key);
             }
             past.keep(key, outcome);
-            if (listed == null && input.rows().size() > 0 && runner.leavesOpen(stored, outcome)) {
+            if (listed == null && input.rows.size() > 0 && runner.leavesOpen(stored, outcome)) {
                 noteUnlisted(key.bytes(), Entries.KEY, key.payload());
             }
         }
 
         /** Enough for the latest load, of whose keys the ledger has nothing to say. */
         public Outcome apply(List<Version> stored, Listings listings) {
-            input.findings().checkEnd(input.layout(), stored, rule.openFrom());
+            input.findings.checkEnd(input.layout(), stored, rule.openFrom());
             return runner.run(stored, listings, writer);
         }
 
@@ -140,10 +140,10 @@ public final class Change implements Closeable {
     public void apply(VersionGroups groups, Supplier<Writer> writers) throws IOException {
         groups.visit(keys -> {
             Batch batch = new Batch(writers.get());
-            Entry listed = input.rows().newEntry();
+            Entry listed = input.rows.newEntry();
             for (Entry key : keys) {
                 List<Version> stored = groups.read(key);
-                boolean isListed = input.rows().find(key.bytes(), Entries.KEY, key.payload(), listed);
+                boolean isListed = input.rows.find(key.bytes(), Entries.KEY, key.payload(), listed);
                 if (isListed) {
                     batch.settle(listed);
                 }
@@ -155,14 +155,13 @@ public final class Change implements Closeable {
 
     /** Applies the rule to the input's keys that met nothing in the table, and stages what the ledger is to know. */
     public void finish(Supplier<Writer> writers) throws IOException {
-        input.rows()
-                .visit(
-                        () -> entries -> {
-                            Batch batch = new Batch(writers.get());
-                            entries.forEach(entry -> batch.apply(entry, entry, List.of()));
-                            return batch::deliver;
-                        },
-                        settledKeys);
+        input.rows.visit(
+                () -> entries -> {
+                    Batch batch = new Batch(writers.get());
+                    entries.forEach(entry -> batch.apply(entry, entry, List.of()));
+                    return batch::deliver;
+                },
+                settledKeys);
         history.stage(total);
     }
 

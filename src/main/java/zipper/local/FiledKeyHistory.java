@@ -9,7 +9,6 @@ import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
-import zipper.engine.LedgerDamage;
 import zipper.history.Event;
 import zipper.history.EventRule;
 import zipper.history.KeyEvents;
@@ -72,18 +71,16 @@ public final class FiledKeyHistory implements KeyHistory {
 
     @Override
     public void fetch(KeyTest concerned) throws IOException {
-        String file = ledger.current().note(State.Note.DELETES);
+        String file = ledger.note(State.Note.DELETES);
         if (rule instanceof EventRule && !file.isEmpty()) {
             // The deletes of the other keys are passed on as they are.
             Bytes others = new Bytes();
-            if (!read(file, DAWN, concerned, known, record -> {
+            read(file, DAWN, concerned, known, record -> {
                 KeyFiles.frame(record, 0, record.size(), others);
                 if (others.size() > Chunk.USUAL_SIZE) {
                     move(others, deletes);
                 }
-            })) {
-                throw LedgerDamage.lostDeletes(files.files(), file);
-            }
+            });
             move(others, deletes);
         }
         for (Load load : rule.incrementsToConsult()) {
@@ -93,15 +90,13 @@ public final class FiledKeyHistory implements KeyHistory {
     }
 
     private void read(Load load, KeyTest wanted, KeyGroups into) throws IOException {
-        if (!read(LedgerFile.keysOf(load), load.time(), wanted, into, other -> {})) {
-            throw LedgerDamage.lostKeys(files.files(), load);
-        }
+        read(LedgerFile.keysOf(load), load.time(), wanted, into, other -> {});
     }
 
-    private boolean read(String file, long time, KeyTest wanted, KeyGroups into, IOConsumer<Bytes> others)
+    private void read(String file, long time, KeyTest wanted, KeyGroups into, IOConsumer<Bytes> others)
             throws IOException {
         Entries entries = new Entries();
-        boolean intact = files.read(file, record -> {
+        files.read(file, record -> {
             int keyLength = record.afterPacked(0, files.keyParts());
             if (wanted.test(record, keyLength)) {
                 entries.add(time, record, keyLength);
@@ -113,7 +108,6 @@ public final class FiledKeyHistory implements KeyHistory {
             }
         });
         into.add(entries);
-        return intact;
     }
 
     private static void move(Bytes bytes, Spool into) throws IOException {

@@ -43,11 +43,17 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
 
     @Override
     public boolean isIntact(String file) throws IOException {
-        return read(file, record -> {});
+        return tryRead(file, record -> {});
     }
 
-    /** Hands over each record. Returns false if the file turns out to be missing or damaged. */
-    boolean read(String file, IOConsumer<Bytes> records) throws IOException {
+    /** Throws if the file turns out to be missing or damaged. */
+    void read(String file, IOConsumer<Bytes> records) throws IOException {
+        if (!tryRead(file, records)) {
+            throw LedgerDamage.lost(files, file);
+        }
+    }
+
+    private boolean tryRead(String file, IOConsumer<Bytes> records) throws IOException {
         InputStream raw = files.open(file);
         if (raw == null) {
             return false;
@@ -137,9 +143,7 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
     @Override
     public boolean stageWithout(ErasedKeys erased, String file, String name) throws IOException {
         AtomicBoolean found = new AtomicBoolean();
-        if (!read(file, record -> found.set(found.get() || erased.has(record.unpack(0, keyParts))))) {
-            throw LedgerDamage.lostFile(files, file);
-        }
+        read(file, record -> found.set(found.get() || erased.has(record.unpack(0, keyParts))));
         if (found.get()) {
             rewrite(file, this, name, record -> erased.has(record.unpack(0, keyParts)) ? null : record);
         }

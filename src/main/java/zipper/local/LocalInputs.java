@@ -91,27 +91,25 @@ record LocalInputs(LocalTable table, Settings settings) implements Inputs {
             throw failure;
         }
         Log.detail("read the input for " + Ticks.text(time));
-        Input.SetAside setAside = rows.rejects().summary(workspace.writes() ? rejects : null, workspace.wholeFiles());
+        Input.SetAside setAside = rows.rejects.summary(workspace.writes() ? rejects : null, workspace.wholeFiles());
         return new Input(
                 rows.layout(),
-                () -> rows.rows().size() + setAside.count() + rows.erased(),
+                () -> rows.rows.size() + setAside.count() + rows.erased(),
                 rows.erased(),
                 rows.schema(),
-                rows.findings().zoneUse(),
+                rows.findings.zoneUse(),
                 stamp,
                 setAside,
                 (column, values) -> Uncheck.run(() -> rows.survey(column, values)),
                 rule -> table.stage(rule, rows),
-                workspace.writes() ? load -> table.keyRecords().stageListed(load, rows.rows()) : load -> {},
+                workspace.writes() ? load -> table.keyRecords().stageListed(load, rows.rows) : load -> {},
                 rows);
     }
 
     private Feed open(Feeds feeds, @Nullable InputFiles files, long time) throws IOException {
         Query query = settings.input().query();
         return files == null
-                ? feeds.ofDatabase(
-                        time,
-                        settings.table().zone().orFixed(table.ledger().current().note(State.Note.TIME_ZONE)))
+                ? feeds.ofDatabase(time, settings.zone().orFixed(table.ledger().note(State.Note.TIME_ZONE)))
                 : feeds.ofFiles(
                         files, query == null ? null : query.select(time), rules -> FolderColumns.ofNight(files, rules));
     }

@@ -39,7 +39,7 @@ public final class Newcomers implements Closeable {
         this.input = input;
         this.keyParts = input.layout().key().length;
         this.unlisted = new KeyGroups(scratch);
-        this.listed = filters ? filter(input.rows()) : null;
+        this.listed = filters ? filter(input.rows) : null;
     }
 
     private static HashFilter filter(KeyGroups rows) throws IOException {
@@ -65,7 +65,7 @@ public final class Newcomers implements Closeable {
 
     /** Packs an open key that the input does not list, for {@link #add}. */
     public void pack(Bytes key, int from, int to, Entries into) {
-        if (input.rows().size() > 0) {
+        if (input.rows.size() > 0) {
             into.begin(0);
             into.bytes().addLong(FoldedHash.of(key, from, to));
             into.endKey();
@@ -81,24 +81,21 @@ public final class Newcomers implements Closeable {
     /** Looks over the input's keys, but for those that were {@code settled}, since they met a version. */
     NewKeys check(BitSet settled) throws IOException {
         unlisted.index();
-        NewKeys all = new NewKeys(input.settings(), input.layout());
-        input.rows()
-                .visit(
-                        () -> entries -> {
-                            NewKeys some = new NewKeys(input.settings(), input.layout());
-                            Entry other = unlisted.newEntry();
-                            Bytes hash = new Bytes();
-                            for (Entry entry : entries) {
-                                hash.clear();
-                                hash.addLong(
-                                        unlisted.size() == 0
-                                                ? 0
-                                                : FoldedHash.of(entry.bytes(), Entries.KEY, entry.payload()));
-                                check(entry, unlisted.find(hash, 0, 8, other) ? keys(other) : List.of(), some);
-                            }
-                            return () -> all.addAll(some);
-                        },
-                        settled);
+        NewKeys all = new NewKeys(input.settings, input.layout());
+        input.rows.visit(
+                () -> entries -> {
+                    NewKeys some = new NewKeys(input.settings, input.layout());
+                    Entry other = unlisted.newEntry();
+                    Bytes hash = new Bytes();
+                    for (Entry entry : entries) {
+                        hash.clear();
+                        hash.addLong(
+                                unlisted.size() == 0 ? 0 : FoldedHash.of(entry.bytes(), Entries.KEY, entry.payload()));
+                        check(entry, unlisted.find(hash, 0, 8, other) ? keys(other) : List.of(), some);
+                    }
+                    return () -> all.addAll(some);
+                },
+                settled);
         return all;
     }
 
@@ -111,13 +108,13 @@ public final class Newcomers implements Closeable {
     }
 
     private void check(Entry entry, List<Row> others, NewKeys into) {
-        boolean isLast = input.findings().endsPart(entry.number());
-        if (others.isEmpty() && !isLast && input.erasedKeys().isEmpty() && !mayHaveExponent(entry)) {
+        boolean isLast = input.findings.endsPart(entry.number());
+        if (others.isEmpty() && !isLast && input.erasedKeys.isEmpty() && !mayHaveExponent(entry)) {
             return;
         }
         Row key = entry.key(keyParts);
         Supplier<String> place = () -> input.place(entry.number()) + ": ";
-        into.check(key, others, input.erasedKeys().resemble(key), place);
+        into.check(key, others, input.erasedKeys.resemble(key), place);
         if (isLast) {
             into.checkLast(key, place);
         }

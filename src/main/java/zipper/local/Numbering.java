@@ -70,7 +70,7 @@ public final class Numbering implements Closeable {
             long number = origin == Event.STORED
                     ? greatest.incrementAndGet()
                     : before[bit >>> 6] + Long.bitCount(words[bit >>> 6] << ~bit);
-            numbered.accept(fields.nextRow(layout.columns().size()).with(layout.sequence(), Long.toString(number)));
+            numbered.accept(fields.nextRow(layout.columns().size()).with(layout.sequence, Long.toString(number)));
         }
     }
 

@@ -79,15 +79,13 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
             Redating dates = new Redating(
                     hasOwnDates ? requireNonNull(from).layout() : layout,
                     layout,
-                    rules.settings().input().dates());
+                    rules.settings().dates());
             return new Source.Copy(
                     source.openedOn() == null
                             ? stageVersions(input, dates, keyChange)
                             : stageOpening(input, dates, source.openedOn()),
                     input.schema(),
-                    dates.hasConverted()
-                            ? Zone.Use.CONVERSION
-                            : input.findings().zoneUse(),
+                    dates.hasConverted() ? Zone.Use.CONVERSION : input.findings.zoneUse(),
                     keyChange,
                     leftOut.get() + input.erased(),
                     file -> carry(file, layout));
@@ -113,7 +111,7 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
         AtomicBoolean differ = new AtomicBoolean(source.query() == null && !source.keeps(rules, Setting.KEY));
         if (source.query() != null) {
             oldKeys.index();
-            input.rows().visit(entries -> {
+            input.rows.visit(entries -> {
                 Entry old = oldKeys.newEntry();
                 entries.forEach(entry ->
                         differ.compareAndSet(false, !oldKeys.find(entry.bytes(), Entries.KEY, entry.payload(), old)));
@@ -122,27 +120,25 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
         }
         return differ.get()
                 ? Source.KeyChange.OTHER_KEYS
-                : input.findings().hasRespelledKeys() ? Source.KeyChange.SPELLING : Source.KeyChange.NONE;
+                : input.findings.hasRespelledKeys() ? Source.KeyChange.SPELLING : Source.KeyChange.NONE;
     }
 
     private Table stageVersions(InputRows input, Redating dates, Source.KeyChange keyChange) throws IOException {
         Layout layout = input.layout();
-        String now = layout.now(layout.table().zone()::id);
-        boolean renewsIds = input.fills(layout.id()) && keyChange != Source.KeyChange.NONE;
+        String now = layout.now();
+        boolean renewsIds = input.fills(layout.id) && keyChange != Source.KeyChange.NONE;
         if (renewsIds) {
             Log.warn("the keys are not the source's, so the ids are made anew.");
         }
-        boolean isNumbered = input.fills(layout.sequence());
-        long greatest = isNumbered && source.table() != null
-                ? source.table().ledger().permanent().sequence()
-                : 0;
+        boolean isNumbered = input.fills(layout.sequence);
+        long greatest = isNumbered ? source.ledger().permanent().sequence() : 0;
         return stageEach(input, greatest, (row, writer) -> {
             @Nullable String[] given = input.asWholeRow(row);
             dates.apply(given);
             if (renewsIds) {
-                given[layout.id()] = null;
+                given[layout.id] = null;
             }
-            if (isNumbered && StringUtils.isNotEmpty(given[layout.sequence()])) {
+            if (isNumbered && StringUtils.isNotEmpty(given[layout.sequence])) {
                 writer.add(layout.completed(given, now));
             } else {
                 writer.addNew(layout.completed(given, now), row.order());
@@ -159,7 +155,7 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
                     columns.suggest(column));
         }
         int position = columns.positionOf(column);
-        String now = layout.now(layout.table().zone()::id);
+        String now = layout.now();
         return stageEach(input, 0, (row, writer) -> {
             try {
                 long start = dates.opening(Objects.toString(row.values().get(position), ""));
@@ -176,7 +172,7 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
         return target.stageNew(
                 input.layout(),
                 greatestNumber,
-                writers -> input.rows().visit(entries -> {
+                writers -> input.rows.visit(entries -> {
                     LocalTable.RowWriter writer = writers.get();
                     for (Entry entry : entries) {
                         InputRow row = input.row(entry);

@@ -55,7 +55,7 @@ public final class VersionGroups implements Closeable {
     public VersionGroups(Scratch scratch, Layout layout, boolean withValues) {
         this.groups = new KeyGroups(scratch);
         this.layout = layout;
-        this.hasMarks = withValues && !layout.table().generated().names().isEmpty();
+        this.hasMarks = withValues && !layout.table.generatedColumns().isEmpty();
         this.columns = withValues ? layout.business().length : 0;
     }
 

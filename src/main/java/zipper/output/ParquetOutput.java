@@ -67,8 +67,7 @@ public final class ParquetOutput implements Answer {
                 values[i] = type == null ? values[i] : typed(type, values[i]);
             } catch (Failure unfit) {
                 throw Failure.refused(
-                        names.get(i) + " cannot be written as Parquet: "
-                                + unfit.lines().get(0),
+                        names.get(i) + " cannot be written as Parquet: " + unfit.problem(),
                         "Pass --types '' to write every column as text, or correct that load.");
             }
         }

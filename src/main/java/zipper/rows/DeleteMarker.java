@@ -59,9 +59,7 @@ final class DeleteMarker implements Serializable {
         if (Spelling.mayStandForNull(marker)
                 || PLACEHOLDERS.contains(marker.toLowerCase(Locale.ROOT))
                 || Dates.isZero(marker)
-                || LooseDates.of(marker, settings.input().dates())
-                        .readings()
-                        .anyMatch(time -> isAnEndOfTime(time.date()))) {
+                || LooseDates.of(marker, settings.dates()).readings().anyMatch(time -> isAnEndOfTime(time.date()))) {
             throw Failure.ambiguous(
                     column + " (delete-when) is " + Wording.quoted(marker)
                             + ", which may be how the source marks a live row.",

@@ -28,7 +28,7 @@ public final class EventTimes implements EventRule.Reading {
 
     public EventTimes(Settings settings, Layout layout) {
         this.table = settings.table();
-        this.dates = settings.input().dates();
+        this.dates = settings.dates();
         this.column = new Names(layout.businessColumns()).positionOf(table.startsAt());
     }
 
@@ -43,7 +43,7 @@ public final class EventTimes implements EventRule.Reading {
             throw Failure.refused("the time is empty.", "Give every row its time, also one that deletes.");
         }
         TableSettings table = settings.table();
-        Moment moment = settings.input().dates().parseWhole(text, Failure.Kind.REFUSED);
+        Moment moment = settings.dates().parseWhole(text, Failure.Kind.REFUSED);
         LocalDateTime time = moment.local();
         if (!table.canWrite(table.grain().floor(Ticks.of(time)))) {
             throw Failure.refused(

@@ -74,8 +74,8 @@ public final class InputColumns implements Serializable {
                 .filter(names::has)
                 .mapToInt(names::positionOf)
                 .forEach(dateSources::set);
-        settings.table().key().stream().mapToInt(names::positionOf).forEach(keySources::set);
-        if (settings.input().dates().hasShortYear() && !areStored) {
+        settings.key().stream().mapToInt(names::positionOf).forEach(keySources::set);
+        if (settings.dates().hasShortYear() && !areStored) {
             IntStream.range(0, types.length)
                     .filter(i -> dateSources.get(i) || holdsTimes(i))
                     .forEach(shortYears::set);
@@ -97,9 +97,7 @@ public final class InputColumns implements Serializable {
     }
 
     public int[] keySources() {
-        return settings.table().key().stream()
-                .mapToInt(new Names(header)::positionOf)
-                .toArray();
+        return settings.key().stream().mapToInt(new Names(header)::positionOf).toArray();
     }
 
     public int[] rankSources() {
@@ -149,10 +147,7 @@ public final class InputColumns implements Serializable {
                 return EventTimes.spelled(value, settings);
             }
             return value != null && !value.isEmpty() && type == null && dateSources.get(source)
-                    ? settings.input()
-                            .dates()
-                            .parse(value, Failure.Kind.REFUSED)
-                            .respelled()
+                    ? settings.dates().parse(value, Failure.Kind.REFUSED).respelled()
                     : value;
         } catch (Failure unfit) {
             throw unfit.at(header.get(source)
@@ -182,7 +177,7 @@ public final class InputColumns implements Serializable {
     }
 
     private void checkYear(int source, String value, Witness witness) {
-        Moment moment = settings.input().dates().patterned(value);
+        Moment moment = settings.dates().patterned(value);
         if (moment != null
                 && moment.date().isAfter(LocalDate.now(ZoneOffset.UTC).plusYears(MOST_YEARS_AHEAD))) {
             witness.doubt(Guard.SHORT_YEAR.doubt(
@@ -193,7 +188,7 @@ public final class InputColumns implements Serializable {
 
     /** Null unless the field is a time that has an offset, and is to lose it. */
     private @Nullable Moment withOffset(int source, String value) {
-        Dates dates = settings.input().dates();
+        Dates dates = settings.dates();
         Moment moment = holdsTimes(source) && dates.mayHaveOffset(value) ? dates.find(value) : null;
         return moment == null || moment.offset() == null || moment.hasUnread() ? null : moment;
     }
@@ -204,7 +199,7 @@ public final class InputColumns implements Serializable {
         if (moment == null) {
             return value;
         }
-        Zone zone = settings.table().zone();
+        Zone zone = settings.zone();
         LocalDateTime time = zone.wallClock(moment);
         witness.converted();
         ZoneOffsetTransition repetition =

@@ -24,26 +24,25 @@ import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.text.Utf8;
 
-/** Matches an input's column names to the table's, by the settings on renamed, excluded, new and missing columns. */
-public final class InputRules {
+/**
+ * Matches an input's column names to the table's, by the settings on renamed, excluded, new and missing columns.
+ *
+ * @param doubts takes what the readers see
+ * @param confirmedExclusions the names in {@code exclude} that some input has had, and so are not misspelt. Reading adds to them.
+ * @param renames by the input's names
+ * @param areStored whether the values come from a table that zipper keeps, and need no reading as text
+ */
+public record InputRules(
+        Settings settings,
+        Purpose purpose,
+        Mode mode,
+        Doubts doubts,
+        Set<String> confirmedExclusions,
+        Map<String, String> renames,
+        @Nullable Query query,
+        boolean areStored) {
     /** Earlier releases held every load to all of {@code exclude}, but recorded no names. */
     public static final String ANY_EXCLUSION = "*";
-
-    private final Settings settings;
-    private final RuleSettings rules;
-    private final Names unstored;
-    private final Names bookkeeping;
-    private final Purpose purpose;
-    private final Mode mode;
-    private final Doubts doubts;
-
-    /** The names in {@code exclude} that some input has had, and so are not misspelt. */
-    private final Set<String> confirmedExclusions = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    /** By the input's names. */
-    private final Map<String, String> renames;
-
-    private final @Nullable Query query;
-    private final boolean areStored;
 
     /** What an input is read for. */
     public enum Purpose {
@@ -60,81 +59,52 @@ public final class InputRules {
         this(settings, Purpose.LOAD, Mode.INCREMENT, new Doubts());
     }
 
-    /** {@code doubts} takes what the readers see. */
     public InputRules(Settings settings, Purpose purpose, Mode mode, Doubts doubts) {
         this(
                 settings,
                 purpose,
                 mode,
                 doubts,
+                new TreeSet<>(String.CASE_INSENSITIVE_ORDER),
                 settings.input().renames(),
                 settings.input().query(),
                 false);
     }
 
-    private InputRules(
-            Settings settings,
-            Purpose purpose,
-            Mode mode,
-            Doubts doubts,
-            Map<String, String> renames,
-            @Nullable Query query,
-            boolean areStored) {
-        this.renames = renames;
-        this.query = query;
-        this.areStored = areStored;
-        this.mode = mode;
-        this.doubts = doubts;
-        this.purpose = purpose;
-        this.settings = settings;
-        this.rules = settings.rules();
-        this.unstored = new Names(rules.unstored());
-        this.bookkeeping = new Names(settings.table().reservedColumns());
-    }
-
-    /** For an import. {@code stored} if its values come from a table that zipper keeps, and need no reading as text. */
     public InputRules forSource(Map<String, String> moreRenames, @Nullable Query reshaping, boolean stored) {
         Map<String, String> all = new LinkedHashMap<>(renames);
         all.putAll(moreRenames);
-        return new InputRules(settings, purpose, mode, doubts, all, reshaping, stored);
+        return new InputRules(settings, purpose, mode, doubts, confirmedExclusions, all, reshaping, stored);
     }
 
     /** For the rows that a query reads. */
     public InputRules beforeQuery() {
-        return new InputRules(settings, Purpose.QUERY, mode, doubts, Map.of(), query, areStored);
+        return new InputRules(settings, Purpose.QUERY, mode, doubts, confirmedExclusions, Map.of(), query, areStored);
     }
 
-    public Settings settings() {
-        return settings;
+    private RuleSettings rules() {
+        return settings.rules();
     }
 
-    public Purpose purpose() {
-        return purpose;
+    private boolean isStored(String name) {
+        return !new Names(rules().unstored()).has(name);
     }
 
-    /** Add those of earlier loads to it. Reading adds those that this input has. */
-    public Set<String> confirmedExclusions() {
-        return confirmedExclusions;
-    }
-
-    public Mode mode() {
-        return mode;
-    }
-
-    public Doubts doubts() {
-        return doubts;
+    /** Empty for a column that has no name. */
+    public String renamed(String name) {
+        return String.join("", renamed(List.of(name)));
     }
 
     /** Whether a column of this name, as {@link #renamed} gives it, must never be stored or shown. */
     public boolean excludes(String name) {
-        return new Names(rules.exclude()).has(name);
+        return new Names(rules().exclude()).has(name);
     }
 
     /** Whether the header names the key and these columns. */
     public boolean shows(List<String> header, List<String> columns) {
         Names names = new Names(renamed(header));
         return purpose == Purpose.QUERY
-                || (settings.table().key().stream().allMatch(names::has)
+                || (settings.key().stream().allMatch(names::has)
                         && columns.stream().allMatch(names::has));
     }
 
@@ -175,22 +145,21 @@ public final class InputRules {
                     "If it is a zipper table, set start-column and end-column. If it has plain rows, pass --opened-on COLUMN.");
         }
         Stream<String> gained =
-                settings.table().generated().names().stream().filter(Predicate.not(new Names(names)::has));
+                settings.table().generatedColumns().stream().filter(Predicate.not(new Names(names)::has));
         return new Layout(
                 settings.table(),
-                Stream.concat(names.stream().filter(name -> !unstored.has(name)), gained)
-                        .toList());
+                Stream.concat(names.stream().filter(this::isStored), gained).toList());
     }
 
     /** The table's layout with the columns that this header adds to it, if the settings let it. */
     public Layout widen(Layout layout, List<String> header) {
         List<String> added = unknown(checked(header, Failure.Kind.REFUSED), layout.businessColumns());
         if (added.isEmpty()
-                || rules.newColumns() != RuleSettings.NewColumns.ADD
+                || rules().newColumns() != RuleSettings.NewColumns.ADD
                 || settings.table().format() == Format.HIVE) {
             return layout;
         }
-        rules.exclude().forEach(name -> checkNotMistyped(name, renamed(header), added));
+        rules().exclude().forEach(name -> checkNotMistyped(name, renamed(header), added));
         return new Layout(
                 settings.table(),
                 Stream.concat(layout.columns().stream(), storable(added).stream())
@@ -205,12 +174,12 @@ public final class InputRules {
         Names present = new Names(names);
         List<String> missing =
                 targets.stream().filter(name -> !present.has(name)).toList();
-        if (!unknown.isEmpty() && rules.newColumns() != RuleSettings.NewColumns.SKIP) {
+        if (!unknown.isEmpty() && rules().newColumns() != RuleSettings.NewColumns.SKIP) {
             throw Failure.refused(
                     "the table has no column " + Wording.list(storable(unknown)) + ".", remedyForNew(unknown, missing));
         }
         if (!missing.isEmpty()
-                && rules.missingColumns() == RuleSettings.MissingColumns.REFUSE
+                && rules().missingColumns() == RuleSettings.MissingColumns.REFUSE
                 && purpose != Purpose.RETRY) {
             throw Failure.refused(
                     "the input lacks the column " + Wording.list(missing) + ".",
@@ -224,7 +193,7 @@ public final class InputRules {
                 ? "Add it with ALTER TABLE"
                 : settings.table().format() == Format.HIVE
                         ? "Add it at the end of table-columns"
-                        : rules.newColumns() == RuleSettings.NewColumns.ADD
+                        : rules().newColumns() == RuleSettings.NewColumns.ADD
                                 ? "Only a folder's first part can add one, so give it to every part"
                                 : "Set new-columns = \"add\"";
         String rename = missing.isEmpty()
@@ -237,8 +206,9 @@ public final class InputRules {
 
     private List<String> checked(List<String> header, Failure.Kind missingKey) {
         List<String> names = renamed(header);
+        Names bookkeeping = new Names(settings.table().reservedColumns());
         if (names.stream()
-                        .filter(name -> !unstored.has(name) && !bookkeeping.has(name))
+                        .filter(name -> isStored(name) && !bookkeeping.has(name))
                         .count()
                 > Layout.MOST_COLUMNS) {
             throw Layout.tooManyColumns();
@@ -253,7 +223,7 @@ public final class InputRules {
             }
         }
         Names present = new Names(names);
-        for (String key : settings.table().key()) {
+        for (String key : settings.key()) {
             if (!present.has(key)) {
                 List<String> qualified = names.stream()
                         .filter(name -> name.matches("\\w+\\.\\w+"))
@@ -273,7 +243,7 @@ public final class InputRules {
                 throw new Failure(
                         missingKey,
                         "the input does not show the key column " + key + ".",
-                        (rules.exclude().isEmpty() ? present.suggest(key) : Wording.didYouMean(key, names)) + syntax);
+                        (rules().exclude().isEmpty() ? present.suggest(key) : Wording.didYouMean(key, names)) + syntax);
             }
         }
         if (present.has("")) {
@@ -290,13 +260,12 @@ public final class InputRules {
 
     private List<String> unknown(List<String> names, List<String> targets) {
         Names known = new Names(targets);
-        return names.stream()
-                .filter(name -> !known.has(name) && !unstored.has(name))
-                .toList();
+        return names.stream().filter(name -> !known.has(name) && isStored(name)).toList();
     }
 
     private List<String> storable(List<String> names) {
-        List<String> stored = names.stream().filter(name -> !unstored.has(name)).toList();
+        List<String> stored = names.stream().filter(this::isStored).toList();
+        Names bookkeeping = new Names(settings.table().reservedColumns());
         for (String name : stored) {
             if (bookkeeping.has(name)) {
                 throw Failure.refused(
@@ -317,23 +286,23 @@ public final class InputRules {
         Stream.ofNullable(settings.table().startsAt())
                 .forEach(name -> Setting.STARTS_AT.requireIn(input, name, "the input"));
         if (purpose == Purpose.SOURCE) {
-            rules.exclude().stream()
+            rules().exclude().stream()
                     .filter(name -> !confirmedExclusions.contains(name))
                     .forEach(name -> checkNotMistyped(name, header, header));
             return;
         }
         if (confirmedExclusions.remove(ANY_EXCLUSION)) {
-            rules.exclude().forEach(name -> checkNotMistyped(name, header, header));
-            confirmedExclusions.addAll(rules.exclude());
+            rules().exclude().forEach(name -> checkNotMistyped(name, header, header));
+            confirmedExclusions.addAll(rules().exclude());
         }
-        for (String name : rules.exclude()) {
+        for (String name : rules().exclude()) {
             if (!confirmedExclusions.contains(name)) {
                 Setting.EXCLUDE.requireIn(input, name, "the input");
                 confirmedExclusions.add(name);
             }
         }
-        rules.latestBy().forEach(name -> Setting.LATEST_BY.requireIn(input, name, "the input"));
-        String marker = rules.deleteColumn();
+        rules().latestBy().forEach(name -> Setting.LATEST_BY.requireIn(input, name, "the input"));
+        String marker = rules().deleteColumn();
         // A snapshot of a table that a change feed also fills has no column for deletes.
         if (marker != null
                 && (mode != Mode.SNAPSHOT
@@ -345,7 +314,7 @@ public final class InputRules {
     /** Where an excluded column may be absent, one with nearly its name may be what must never be stored. */
     private void checkNotMistyped(String excluded, List<String> header, List<String> added) {
         for (String column : new Names(header).has(excluded) ? List.<String>of() : added) {
-            if (!unstored.has(column) && Wording.edits(excluded, column) <= 2) {
+            if (isStored(column) && Wording.edits(excluded, column) <= 2) {
                 doubts.add(
                         Guard.MISTYPED_EXCLUDE,
                         "exclude names " + Wording.quoted(excluded) + ", which the source lacks, and " + column
@@ -358,7 +327,7 @@ public final class InputRules {
     /** Throws if the table has a column that the settings say is never stored. */
     public void checkUnstored(Layout layout) {
         for (String column : layout.businessColumns()) {
-            if (unstored.has(column)) {
+            if (!isStored(column)) {
                 throw Failure.usage(
                         "exclude or delete-when names " + column + ", which is then not stored, but "
                                 + settings.table().name() + " has it.",
@@ -385,8 +354,7 @@ public final class InputRules {
     /** A source that has fewer fields than names lacks the last of the generated columns, and is to gain them. */
     public List<String> lessGenerated(List<String> names, int fields) {
         List<String> present = new ArrayList<>(names);
-        Names generated = new Names(
-                purpose == Purpose.SOURCE ? settings.table().generated().names() : List.of());
+        Names generated = new Names(purpose == Purpose.SOURCE ? settings.table().generatedColumns() : List.of());
         for (int i = names.size() - 1; i >= 0 && present.size() > fields; i--) {
             if (generated.has(names.get(i))) {
                 present.remove(i);

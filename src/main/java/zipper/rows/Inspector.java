@@ -30,7 +30,7 @@ public record Inspector(Layout layout) implements Serializable {
             @Nullable String end,
             @Nullable String status,
             @Nullable String partition) {
-        TableSettings table = layout.table();
+        TableSettings table = layout.table;
         if (key.isBlank()) {
             return new Fault(Fault.Kind.EMPTY_KEY, "", "there is no value in " + Wording.list(table.key()));
         }
@@ -51,7 +51,7 @@ public record Inspector(Layout layout) implements Serializable {
             return new Fault(Fault.Kind.WRONG_PARTITION, layout.describe(key), detail);
         }
         if (!layout.agrees(status, until)) {
-            String detail = table.statusColumn() + " is " + Wording.quoted(status) + ", not "
+            String detail = layout.columns().get(layout.status) + " is " + Wording.quoted(status) + ", not "
                     + Wording.quoted(layout.statusText(until));
             return new Fault(Fault.Kind.WRONG_STATUS, layout.describe(key), detail);
         }
@@ -59,7 +59,7 @@ public record Inspector(Layout layout) implements Serializable {
     }
 
     private Fault badDate(Row key, String column, @Nullable String text) {
-        TableSettings table = layout.table();
+        TableSettings table = layout.table;
         String detail = column + " is " + Wording.quoted(text) + ", which does not fit date-format "
                 + table.dateFormat().pattern()
                 + (column.equals(table.endColumn()) ? " or open-end " + Wording.quoted(table.openEnd()) : "");
@@ -90,11 +90,11 @@ public record Inspector(Layout layout) implements Serializable {
     }
 
     public Fault at(Fault fault, FileLines places, long place) {
-        return fault.at(layout.table().partitionColumn() == null ? "" : places.file(place), FileLines.line(place));
+        return fault.at(layout.table.partitionColumn() == null ? "" : places.file(place), FileLines.line(place));
     }
 
     private String describe(Period period) {
-        return "from " + layout.table().dateFormat().format(period.from())
+        return "from " + layout.table.dateFormat().format(period.from())
                 + (period.isOpen() ? " on" : " to " + layout.endText(period.until()));
     }
 
@@ -107,7 +107,7 @@ public record Inspector(Layout layout) implements Serializable {
 
     public Failure tooManyRows(Row key) {
         return Failure.unsound(
-                layout.table().name() + ": key " + layout.describe(key) + " has more than " + MOST_ROWS_PER_KEY
+                layout.table.name() + ": key " + layout.describe(key) + " has more than " + MOST_ROWS_PER_KEY
                         + " rows, which is the limit.",
                 "Check that key names every column that identifies a row.");
     }

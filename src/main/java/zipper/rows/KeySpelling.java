@@ -26,7 +26,7 @@ public final class KeySpelling implements Serializable {
     private final boolean[] areDates;
 
     public KeySpelling(Settings settings) {
-        List<String> key = settings.table().key();
+        List<String> key = settings.key();
         this.settings = settings;
         this.spelling = settings.spelling();
         this.types = key.stream().map(settings.input().types()::get).toArray(ValueType[]::new);
@@ -50,9 +50,8 @@ public final class KeySpelling implements Serializable {
         for (int i = 0; i < parts.length; i++) {
             ValueType type = types[i];
             String part = parts[i];
-            Moment date = withDates && areDates[i] && part != null
-                    ? settings.input().dates().find(part)
-                    : null;
+            Moment date =
+                    withDates && areDates[i] && part != null ? settings.dates().find(part) : null;
             parts[i] = type != null ? spelling.canonical(type.label(), part) : date != null ? date.respelled() : part;
         }
         return new Row(parts);

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
@@ -39,17 +40,19 @@ public final class Layout implements Serializable {
 
     private static final TimeFormat DAYS = new TimeFormat(TimeFormat.ISO);
 
-    private final TableSettings table;
+    public final TableSettings table;
     private final ArrayList<String> columns;
     private final int[] business;
     private final int[] key;
     private final int[] keyAmongValues;
-    private final int start;
-    private final int end;
-    private final int status;
-    private final int id;
-    private final int sequence;
-    private final int loadedAt;
+
+    // Positions in the row. All but the first two may be Names.ABSENT.
+    public final int start;
+    public final int end;
+    public final int status;
+    public final int id;
+    public final int sequence;
+    public final int loadedAt;
 
     public Layout(TableSettings table, List<String> columns) {
         Names names = new Names(columns);
@@ -64,16 +67,14 @@ public final class Layout implements Serializable {
         this.key = table.key().stream()
                 .mapToInt(name -> Setting.KEY.requireIn(names, name, table.name()))
                 .toArray();
-        this.start = Setting.START_COLUMN.requireIn(names, table.startColumn(), table.name());
-        this.end = Setting.END_COLUMN.requireIn(names, table.endColumn(), table.name());
-        String statusColumn = table.statusColumn();
-        this.status = statusColumn == null
-                ? Names.ABSENT
-                : Setting.STATUS_COLUMN.requireIn(names, statusColumn, table.name());
-        table.generated().bySetting().forEach((setting, name) -> setting.requireIn(names, name, table.name()));
-        this.id = names.positionOf(table.generated().id());
-        this.sequence = names.positionOf(table.generated().sequence());
-        this.loadedAt = names.positionOf(table.generated().loadedAt());
+        Map<Setting, String> roles = table.roles();
+        roles.forEach((role, name) -> role.requireIn(names, name, table.name()));
+        this.start = names.positionOf(table.startColumn());
+        this.end = names.positionOf(table.endColumn());
+        this.status = names.positionOf(roles.get(Setting.STATUS_COLUMN));
+        this.id = names.positionOf(roles.get(Setting.ID_COLUMN));
+        this.sequence = names.positionOf(roles.get(Setting.SEQUENCE_COLUMN));
+        this.loadedAt = names.positionOf(roles.get(Setting.LOADED_AT_COLUMN));
         Names filled = new Names(table.bookkeepingColumns());
         this.business = IntStream.range(0, columns.size())
                 .filter(i -> !filled.has(columns.get(i)))
@@ -98,10 +99,6 @@ public final class Layout implements Serializable {
         return Failure.refused(
                 "there are more than 4,096 columns, which is the limit.",
                 "Check the delimiter and the line endings, or leave columns out.");
-    }
-
-    public TableSettings table() {
-        return table;
     }
 
     public List<String> columns() {
@@ -131,34 +128,9 @@ public final class Layout implements Serializable {
         return key.clone();
     }
 
-    public int start() {
-        return start;
-    }
-
-    public int end() {
-        return end;
-    }
-
-    /** {@link Names#ABSENT} if there is no status column. */
-    public int status() {
-        return status;
-    }
-
-    /** The positions of the id and the number, as in {@link Version#marks}. Like the next three, each may be absent. */
+    /** The positions of the id and the number, as in {@link Version#marks}. Each may be absent. */
     public int[] marks() {
         return new int[] {id, sequence};
-    }
-
-    public int id() {
-        return id;
-    }
-
-    public int sequence() {
-        return sequence;
-    }
-
-    public int loadedAt() {
-        return loadedAt;
     }
 
     /** The positions of the columns that zipper fills. */
@@ -348,6 +320,10 @@ public final class Layout implements Serializable {
     }
 
     /** The time for {@code loaded-at-column}; empty if there is none. */
+    public String now() {
+        return now(table.zone()::id);
+    }
+
     public String now(Supplier<ZoneId> zone) {
         return loadedAt == Names.ABSENT
                 ? ""

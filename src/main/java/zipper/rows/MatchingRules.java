@@ -31,7 +31,7 @@ public record MatchingRules(Settings settings) {
     public Matching ofLoad(Layout layout, Unchanged unchanged, Map<String, String> sourceTypes) {
         Matching set = ofLoad(layout, unchanged);
         Map<String, String> types = new LinkedHashMap<>(set.types());
-        Names key = new Names(settings.table().key());
+        Names key = new Names(settings.key());
         sourceTypes.keySet().stream()
                 .filter(column -> !key.has(column))
                 .forEach(column -> types.putIfAbsent(column, sourceTypes.get(column)));
@@ -93,7 +93,7 @@ public record MatchingRules(Settings settings) {
     }
 
     private void require(Setting setting, List<String> given, Layout layout) {
-        if (given.stream().anyMatch(new Names(settings.table().key())::has)) {
+        if (given.stream().anyMatch(new Names(settings.key())::has)) {
             throw Failure.usage(setting.label() + " names a key column.", "Take it out.");
         }
         Names unstored = new Names(settings.rules().unstored());

@@ -32,7 +32,7 @@ public final class Ranking implements LoadRule.Staleness {
     private final int[] stored;
 
     public Ranking(Settings settings, Layout layout) {
-        this.dates = settings.input().dates();
+        this.dates = settings.dates();
         this.decimalMark = settings.input().decimalSetting();
         this.layout = layout;
         this.stored = settings.rules().latestBy().stream()
@@ -59,7 +59,7 @@ public final class Ranking implements LoadRule.Staleness {
             return TextOrder.readings(a, b, decimalMark);
         }
         if (x != null && y != null) {
-            int order = x.compareInstants(y, layout.table().zone());
+            int order = x.compareInstants(y, layout.table.zone());
             return new int[] {order != 0 ? order : x.unread().compareTo(y.unread())};
         }
         return new int[] {
@@ -169,7 +169,7 @@ public final class Ranking implements LoadRule.Staleness {
                 || wall.offset() != null
                 || instant.offset() == null
                 || wall.local()
-                        .atZone(layout.table().zone().id())
+                        .atZone(layout.table.zone().id())
                         .toInstant()
                         .isAfter(instant.local().toInstant(instant.offset()));
     }

@@ -32,26 +32,24 @@ public final class Redating {
 
     /** The fields are in the new table's order. */
     public void apply(@Nullable String[] fields) {
-        long start = from.from(respelled(fields[to.start()], false));
-        long until = from.until(respelled(fields[to.end()], true));
+        long start = from.from(respelled(fields[to.start], false));
+        long until = from.until(respelled(fields[to.end], true));
         if (start != TimeFormat.INVALID) {
-            require(to.table().canWrite(start), fields[to.start()]);
-            fields[to.start()] = to.table().dateFormat().format(start);
+            require(to.table.canWrite(start), fields[to.start]);
+            fields[to.start] = to.table.dateFormat().format(start);
         }
         if (until != TimeFormat.INVALID) {
-            require(to.until(to.endText(until)) == until, fields[to.end()]);
-            fields[to.end()] = to.endText(until);
-            if (to.status() != Names.ABSENT
-                    && from.status() != Names.ABSENT
-                    && from.agrees(fields[to.status()], until)) {
-                fields[to.status()] = to.statusText(until);
+            require(to.until(to.endText(until)) == until, fields[to.end]);
+            fields[to.end] = to.endText(until);
+            if (to.status != Names.ABSENT && from.status != Names.ABSENT && from.agrees(fields[to.status], until)) {
+                fields[to.status] = to.statusText(until);
             }
         }
     }
 
     /** An export may spell a time in another way, as PostgreSQL does when it drops a fraction's last zeros. */
     private @Nullable String respelled(@Nullable String text, boolean isEnd) {
-        TableSettings table = from.table();
+        TableSettings table = from.table;
         Moment moment = text == null || (isEnd ? from.until(text) : from.from(text)) != TimeFormat.INVALID
                 ? null
                 : dates.find(text);
@@ -64,7 +62,7 @@ public final class Redating {
                         && table.endBound() == TableSettings.EndBound.INCLUSIVE)) {
             return text;
         }
-        LocalDateTime time = to.table().zone().wallClock(moment);
+        LocalDateTime time = to.table.zone().wallClock(moment);
         if (moment.offset() != null) {
             converted = true;
         }
@@ -82,7 +80,7 @@ public final class Redating {
 
     /** The start of a plain row that opens on this date. By day, the date counts as it is written. */
     public long opening(String text) {
-        TableSettings table = to.table();
+        TableSettings table = to.table;
         Moment moment = table.grain().isDay()
                 ? dates.parse(text, Failure.Kind.REFUSED)
                 : dates.parseWhole(text, Failure.Kind.REFUSED);

@@ -39,7 +39,7 @@ public record SpellingAdvice(Settings settings) {
         columns.forEach((column, change) -> {
             String old = Names.trimmed(Objects.toString(change.oldValue(), ""));
             String now = Names.trimmed(Objects.toString(change.newValue(), ""));
-            if (Respelling.between(old, now, settings.input().dates()) == Respellings.Kind.SPACING) {
+            if (Respelling.between(old, now, settings.dates()) == Respellings.Kind.SPACING) {
                 advice.add(forSpacing(change, old.equals(now)));
             } else if (Respelling.losesDigits(old, now)) {
                 advice.add("A spreadsheet seems to have dropped the last digits of " + column
@@ -79,7 +79,7 @@ public record SpellingAdvice(Settings settings) {
         private int pointedScale;
         private int commaScale;
 
-        public void add(String written) {
+        void add(String written) {
             String value = Names.trimmed(written);
             if (value.isEmpty()) {
                 return;
@@ -92,7 +92,7 @@ public record SpellingAdvice(Settings settings) {
                     pointedScale, point == null ? 0 : Math.max(point.scale(), value.matches(".*[eE].*") ? 1 : 0));
             commaScale = Math.max(commaScale, comma == null ? 0 : comma.scale());
             booleans &= Spelling.truth(value) != null;
-            Dates known = settings.input().dates();
+            Dates known = settings.dates();
             Moment time =
                     dates ? LooseDates.of(value, known).readings().findFirst().orElse(null) : null;
             dates = time != null && !time.rest().equals(value);
@@ -137,7 +137,7 @@ public record SpellingAdvice(Settings settings) {
                 trims &= Names.trimmed(part).equals(stored.get(i));
                 for (String type : List.of("uuid", "bigint")) {
                     if (Objects.equals(spelling.canonical(type, part), stored.get(i))) {
-                        types.put(settings.table().key().get(i), type);
+                        types.put(settings.key().get(i), type);
                     }
                 }
             }

@@ -101,7 +101,7 @@ public final class RawSettings {
                 .flatMap(text -> {
                     String filled = variable.matcher(text)
                             .replaceAll(found -> Matcher.quoteReplacement(variable(found.group(1))));
-                    return setting.shape() == Setting.Shape.LIST && text.matches(VARIABLE)
+                    return setting.shape == Setting.Shape.LIST && text.matches(VARIABLE)
                             ? Stream.of(filled.split(setting.separator(), -1))
                             : Stream.of(filled);
                 })
@@ -110,7 +110,7 @@ public final class RawSettings {
 
     /** For a setting that is of no use now, but that others may require. */
     private static @Nullable List<String> standIn(Setting setting, Value value) {
-        return setting.shape() == Setting.Shape.PATH
+        return setting.shape == Setting.Shape.PATH
                 ? List.of(value.texts().get(0).replaceAll(VARIABLE, "\\$$1")
                         + (value.texts().get(0).contains("{date") ? "" : "{date}"))
                 : setting == Setting.KEY || setting == Setting.TABLE_COLUMNS ? value.texts() : null;
@@ -118,7 +118,7 @@ public final class RawSettings {
 
     String text(Setting setting) {
         List<String> texts = texts(setting);
-        return texts == null ? setting.fallback() : texts.get(0);
+        return texts == null ? setting.fallback : texts.get(0);
     }
 
     /** Null if it is unset or empty: an empty flag switches off what the file sets. */
@@ -129,7 +129,7 @@ public final class RawSettings {
 
     List<String> list(Setting setting) {
         List<String> texts = requireNonNullElse(texts(setting), List.of());
-        return setting.shape() == Setting.Shape.ARGUMENTS
+        return setting.shape == Setting.Shape.ARGUMENTS
                 ? texts
                 : texts.stream()
                         .map(String::strip)

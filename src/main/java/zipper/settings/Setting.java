@@ -152,10 +152,13 @@ public enum Setting {
         NIGHTLY_INPUT
     }
 
-    private final Group group;
-    private final Shape shape;
-    private final String fallback;
-    private final String help;
+    public final Group group;
+    public final Shape shape;
+
+    /** The default, or empty where there is none or it depends on other settings. */
+    public final String fallback;
+
+    public final String help;
 
     Setting(Group group, Shape shape, String fallback, String help) {
         this.group = group;
@@ -177,14 +180,6 @@ public enum Setting {
                     columns.suggest(name));
         }
         return columns.positionOf(name);
-    }
-
-    public Group group() {
-        return group;
-    }
-
-    public Shape shape() {
-        return shape;
     }
 
     public boolean isList() {
@@ -213,14 +208,5 @@ public enum Setting {
                     REJECTS -> Need.NIGHTLY_INPUT;
             default -> group == Group.INPUT || group == Group.RULES ? Need.ROWS : Need.TABLE;
         };
-    }
-
-    /** The default, or empty where there is none or it depends on other settings. */
-    public String fallback() {
-        return fallback;
-    }
-
-    public String help() {
-        return help;
     }
 }

@@ -8,9 +8,12 @@ import java.util.Map;
 import java.util.Set;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
+import zipper.history.Grain;
 import zipper.history.Mode;
 import zipper.history.Unchanged;
 import zipper.schema.Spelling;
+import zipper.time.Dates;
+import zipper.time.Zone;
 
 /** Everything that the user set, checked. */
 public record Settings(
@@ -126,6 +129,22 @@ public record Settings(
     /** Whether the table holds NULL and empty as one value, as a CSV file does. */
     public boolean emptyIsNull() {
         return engine.keepsFiles && table.format() == Format.CSV && !table.hasOwnNull();
+    }
+
+    public Grain grain() {
+        return table.grain();
+    }
+
+    public Zone zone() {
+        return table.zone();
+    }
+
+    public List<String> key() {
+        return table.key();
+    }
+
+    public Dates dates() {
+        return input.dates();
     }
 
     public Spelling spelling() {

@@ -110,7 +110,7 @@ public final class SettingsFile {
     private static List<String> texts(Setting setting, TomlValue value, String source) {
         if (!(value.get() instanceof TomlArray array)) {
             String text = asWritten(setting, value, source);
-            return setting.shape() == Setting.Shape.LIST ? List.of(text.split(setting.separator(), -1)) : List.of(text);
+            return setting.shape == Setting.Shape.LIST ? List.of(text.split(setting.separator(), -1)) : List.of(text);
         }
         if (!setting.isList()) {
             throw Failure.usage(setting.label() + " takes one value, not a list.", "Remove the brackets.");
@@ -127,7 +127,7 @@ public final class SettingsFile {
                     setting.label() + " has brackets or braces inside its list.",
                     "Write it as one flat list, with each value in quotes.");
         }
-        boolean isCount = setting.shape() == Setting.Shape.NUMBER || setting == Setting.MAX_REJECTS;
+        boolean isCount = setting.shape == Setting.Shape.NUMBER || setting == Setting.MAX_REJECTS;
         if (value.get() instanceof String || (isCount && value.get() instanceof Long)) {
             return value.get().toString();
         }
@@ -152,11 +152,11 @@ public final class SettingsFile {
         toml.append("# Paths are relative to this file.\n");
         Setting.Group group = null;
         for (Setting setting : Setting.values()) {
-            if (setting.group() != group) {
-                group = setting.group();
+            if (setting.group != group) {
+                group = setting.group;
                 toml.append("\n# ---- ").append(group).append(" ----\n");
             }
-            toml.append("\n# ").append(setting.help()).append('\n');
+            toml.append("\n# ").append(setting.help).append('\n');
             toml.append(given.written(setting) != null ? "" : "# ")
                     .append(setting.label())
                     .append(" = ");
@@ -167,11 +167,11 @@ public final class SettingsFile {
 
     private static String value(RawSettings given, Setting setting, Path file) {
         List<String> written =
-                requireNonNullElse(given.written(setting), setting.isList() ? List.of() : List.of(setting.fallback()));
+                requireNonNullElse(given.written(setting), setting.isList() ? List.of() : List.of(setting.fallback));
         if (setting.isList()) {
             return written.stream()
-                    .map(item -> setting.shape() == Setting.Shape.LIST ? item.strip() : item)
-                    .filter(item -> !item.isEmpty() || setting.shape() != Setting.Shape.LIST)
+                    .map(item -> setting.shape == Setting.Shape.LIST ? item.strip() : item)
+                    .filter(item -> !item.isEmpty() || setting.shape != Setting.Shape.LIST)
                     .map(SettingsFile::quoted)
                     .collect(Collectors.joining(", ", "[", "]"));
         }
@@ -182,7 +182,7 @@ public final class SettingsFile {
                             ? withoutPassword(text)
                             : Passwords.replaced(text, SettingsFile::withoutPassword));
         }
-        return switch (setting.shape()) {
+        return switch (setting.shape) {
             case SWITCH -> text.matches("true|false") ? text : quoted(text);
             case NUMBER -> text.matches("\\d+") ? Long.valueOf(text).toString() : quoted(text);
             case PATH -> quoted(relativeTo(file, given, setting, text));

@@ -1,5 +1,7 @@
 package zipper.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -9,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,7 @@ import zipper.time.Zone;
  * @param nullMarker how its files write NULL
  * @param quotesEmpty whether NULL is a bare nothing there, and empty is a pair of quotes
  * @param openEnd empty for NULL
+ * @param roles the columns that zipper fills, by the settings that name them, in the order of a new table
  */
 public record TableSettings(
         String name,
@@ -40,17 +44,14 @@ public record TableSettings(
         String nullMarker,
         boolean quotesEmpty,
         List<String> columns,
-        String startColumn,
-        String endColumn,
         EndBound endBound,
         String openEnd,
         TimeFormat dateFormat,
-        @Nullable String statusColumn,
         String statusOpen,
         String statusClosed,
         @Nullable String partitionColumn,
         @Nullable String startsAt,
-        GeneratedColumns generated,
+        Map<Setting, String> roles,
         Zone zone)
         implements Serializable {
 
@@ -109,20 +110,44 @@ public record TableSettings(
                         && given.has(Setting.TABLE_NULL)
                         && given.text(Setting.TABLE_NULL).isEmpty(),
                 given.list(Setting.TABLE_COLUMNS),
-                given.text(Setting.START_COLUMN).strip(),
-                given.text(Setting.END_COLUMN).strip(),
                 given.choice(Setting.END_BOUND, List.of(EndBound.values())),
                 openEnd(given, dateFormat, zone),
                 dateFormat,
-                given.optional(Setting.STATUS_COLUMN),
                 given.text(Setting.STATUS_OPEN),
                 given.text(Setting.STATUS_CLOSED),
                 given.optional(Setting.PARTITION_COLUMN),
                 given.optional(Setting.STARTS_AT),
-                GeneratedColumns.from(given),
+                roles(given),
                 zone);
         table.checkBookkeeping(given);
         return table;
+    }
+
+    private static Map<Setting, String> roles(RawSettings given) {
+        Map<Setting, String> roles = new EnumMap<>(Setting.class);
+        Stream.of(Setting.START_COLUMN, Setting.END_COLUMN)
+                .forEach(role -> roles.put(role, given.text(role).strip()));
+        Stream.of(Setting.STATUS_COLUMN, Setting.ID_COLUMN, Setting.SEQUENCE_COLUMN, Setting.LOADED_AT_COLUMN)
+                .filter(role -> given.optional(role) != null)
+                .forEach(role -> roles.put(role, given.text(role)));
+        return roles;
+    }
+
+    public String startColumn() {
+        return requireNonNull(roles.get(Setting.START_COLUMN));
+    }
+
+    public String endColumn() {
+        return requireNonNull(roles.get(Setting.END_COLUMN));
+    }
+
+    private boolean hasStatus() {
+        return roles.containsKey(Setting.STATUS_COLUMN);
+    }
+
+    /** Those that say something of a version itself, and that an import may add. */
+    public List<String> generatedColumns() {
+        return bookkeepingColumns().subList(hasStatus() ? 3 : 2, roles.size());
     }
 
     private static char delimiter(RawSettings given, Format format) {
@@ -215,8 +240,8 @@ public record TableSettings(
         }
         String written = dateFormat.format(Grain.SAMPLE_TIME)
                 + openEnd
-                + (statusColumn == null ? "" : statusOpen + statusClosed)
-                + (generated.loadedAt() == null ? "" : "- :");
+                + (hasStatus() ? statusOpen + statusClosed : "")
+                + (roles.containsKey(Setting.LOADED_AT_COLUMN) ? "- :" : "");
         if (format == Format.HIVE && written.chars().anyMatch(c -> c == delimiter || c == '\n' || c == '\r')) {
             throw Failure.usage(
                     "the dates or statuses contain the delimiter or a line break, which Hive text cannot hold.",
@@ -232,6 +257,10 @@ public record TableSettings(
         if (!nullMarker.isEmpty() && openEnd.equals(nullMarker)) {
             throw given.invalid(Setting.OPEN_END, "That is how the table writes NULL. For a NULL end, use \"\".");
         }
+    }
+
+    public String fromFolder(Path file) {
+        return folder().relativize(file.toAbsolutePath().normalize()).toString();
     }
 
     /** The one that a local table lies in. The ledger's paths start there, so that they can move together. */
@@ -264,7 +293,7 @@ public record TableSettings(
 
     /** Whether the partition is the end itself, so that a table's files lack that column. */
     public boolean partitionIsEnd() {
-        return endColumn.equalsIgnoreCase(partitionColumn);
+        return endColumn().equalsIgnoreCase(partitionColumn);
     }
 
     /** The names that no column of an input may bring into the table. */
@@ -276,24 +305,13 @@ public record TableSettings(
 
     /** The columns that zipper fills. */
     public List<String> bookkeepingColumns() {
-        return List.copyOf(roles().values());
-    }
-
-    /** The same, by the settings that name them. */
-    public Map<Setting, String> roles() {
-        Map<Setting, String> roles =
-                new EnumMap<>(Map.of(Setting.START_COLUMN, startColumn, Setting.END_COLUMN, endColumn));
-        Stream.ofNullable(statusColumn).forEach(name -> roles.put(Setting.STATUS_COLUMN, name));
-        roles.putAll(generated.bySetting());
-        return roles;
+        return List.copyOf(roles.values());
     }
 
     /** Those that a setting names: the key's, that of {@code starts-at}, or one that zipper fills. */
     public List<String> columnsIn(Setting setting) {
-        return setting == Setting.KEY
-                ? key
-                : Stream.ofNullable(setting == Setting.STARTS_AT ? startsAt : roles().get(setting))
-                        .toList();
+        String name = setting == Setting.STARTS_AT ? startsAt : roles.get(setting);
+        return setting == Setting.KEY ? key : name == null ? List.of() : List.of(name);
     }
 
     /**
@@ -301,31 +319,23 @@ public record TableSettings(
      * is empty, so a setting that is added must spell its default that way.
      */
     public Map<String, String> meaning() {
-        Map<String, String> meaning = new LinkedHashMap<>();
-        meaning.put(Setting.KEY.label(), lower(String.join(",", key)));
-        meaning.put(Setting.TABLE_FORMAT.label(), lower(format.name()));
-        meaning.put(Setting.TABLE_DELIMITER.label(), String.valueOf(delimiter));
-        meaning.put(Setting.START_COLUMN.label(), lower(startColumn));
-        meaning.put(Setting.END_COLUMN.label(), lower(endColumn));
-        meaning.put(Setting.END_BOUND.label(), lower(endBound.name()));
-        meaning.put(Setting.OPEN_END.label(), openEnd);
-        meaning.put(Setting.DATE_FORMAT.label(), dateFormat.pattern());
-        if (statusColumn != null) {
-            meaning.put(Setting.STATUS_COLUMN.label(), lower(statusColumn));
-            meaning.put(Setting.STATUS_OPEN.label(), statusOpen);
-            meaning.put(Setting.STATUS_CLOSED.label(), statusClosed);
-        }
-        if (hasOwnNull()) {
-            meaning.put(Setting.TABLE_NULL.label(), quotesEmpty ? BARE_NULL : nullMarker);
-        }
-        if (partitionColumn != null) {
-            meaning.put(Setting.PARTITION_COLUMN.label(), lower(partitionColumn));
-        }
-        if (startsAt != null) {
-            meaning.put(Setting.STARTS_AT.label(), lower(startsAt));
-        }
-        generated.bySetting().forEach((setting, column) -> meaning.put(setting.label(), lower(column)));
-        return meaning;
+        Map<Setting, String> meaning = new EnumMap<>(roles);
+        meaning.put(Setting.KEY, String.join(",", key));
+        meaning.put(Setting.TABLE_FORMAT, format.name());
+        meaning.put(Setting.END_BOUND, endBound.name());
+        meaning.put(Setting.PARTITION_COLUMN, Objects.toString(partitionColumn, ""));
+        meaning.put(Setting.STARTS_AT, Objects.toString(startsAt, ""));
+        meaning.replaceAll((setting, name) -> lower(name));
+        meaning.put(Setting.TABLE_DELIMITER, String.valueOf(delimiter));
+        meaning.put(Setting.OPEN_END, openEnd);
+        meaning.put(Setting.DATE_FORMAT, dateFormat.pattern());
+        meaning.put(Setting.STATUS_OPEN, hasStatus() ? statusOpen : "");
+        meaning.put(Setting.STATUS_CLOSED, hasStatus() ? statusClosed : "");
+        meaning.put(Setting.TABLE_NULL, quotesEmpty ? BARE_NULL : hasOwnNull() ? nullMarker : "");
+        meaning.values().removeIf(String::isEmpty);
+        Map<String, String> byLabel = new LinkedHashMap<>();
+        meaning.forEach((setting, text) -> byLabel.put(setting.label(), text));
+        return byLabel;
     }
 
     private static String lower(String text) {
@@ -345,9 +355,8 @@ public record TableSettings(
 
     /** Throws if a new table's statuses would not read back as they are written. */
     public void checkStatuses() {
-        for (String status :
-                statusColumn == null || format != Format.HIVE ? List.<String>of() : List.of(statusOpen, statusClosed)) {
-            if (status.equals("\\N") || status.startsWith("\uFEFF")) {
+        for (String status : List.of(statusOpen, statusClosed)) {
+            if (hasStatus() && format == Format.HIVE && (status.equals("\\N") || status.startsWith("\uFEFF"))) {
                 throw Failure.usage(
                         "status-open or status-closed is " + Wording.quoted(status)
                                 + ", which Hive text does not read as text.",

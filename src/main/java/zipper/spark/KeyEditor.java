@@ -135,7 +135,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
         this.layout = task.columns().layout();
         this.names = layout.businessColumns();
         this.business = layout.business();
-        this.keyNames = new Names(layout.table().key());
+        this.keyNames = new Names(layout.table.key());
         this.ranking = new Ranking(task.settings(), layout);
     }
 
@@ -170,9 +170,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
             if (!failure.isOfOneRow()) {
                 throw failure.at("key " + layout.describe(layout.keyOf(values)));
             }
-            totals.unfit()
-                    .add(() -> "key " + layout.describe(layout.keyOf(values)) + ": "
-                            + failure.lines().get(0));
+            totals.unfit().add(() -> "key " + layout.describe(layout.keyOf(values)) + ": " + failure.problem());
             return;
         }
         for (int i = 0; i < business.length; i++) {
@@ -192,7 +190,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
         InputRow cast = new InputRow(values, row.deletes(), row.rank(), 0, 0);
         if (layout.keyOf(values).isBlank()) {
             totals.keyless()
-                    .add(() -> "the key (" + Wording.list(layout.table().key()) + ") is empty in the row "
+                    .add(() -> "the key (" + Wording.list(layout.table.key()) + ") is empty in the row "
                             + Wording.shortened(values.toString()) + ".");
         } else if (duplicates == null) {
             duplicates = new DuplicateResolver(task.settings().rules(), ranking, cast);
@@ -212,7 +210,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
                                 + " lies in the hour that the executors' clock shows twice, and Hive text would store another instant.",
                         "Store the table as ORC or Parquet, or run Spark in UTC.");
             } else if (typedValues.get(i) instanceof LocalDateTime
-                    && !layout.table().zone().isSet()
+                    && !layout.table.zone().isSet()
                     && text != null
                     && text.matches(SparkInput.WITH_OFFSET)) {
                 doubt = Guard.DROPPED_OFFSET.doubt(

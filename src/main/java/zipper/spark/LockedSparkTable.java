@@ -83,7 +83,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
     /** Erased keys are known by their text alone, so that must stay the same. */
     private void useZoneOfKeys() {
         if (columns.hasInstantIn(layout().key())) {
-            useZone(settings.table().zone());
+            useZone(settings.zone());
         }
     }
 
@@ -112,8 +112,8 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
     }
 
     private Input open(long time, InputRules rules, ErasedKeys erased) throws IOException {
-        Zone zone = settings.table().zone();
-        String fixed = ledger().current().note(State.Note.TIME_ZONE);
+        Zone zone = settings.zone();
+        String fixed = ledger().note(State.Note.TIME_ZONE);
         if (settings.input().query() != null && !fixed.isEmpty()) {
             table.spark().conf().set(SESSION_ZONE, zone.orFixed(fixed).getId());
         }
@@ -181,9 +181,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
 
     @Override
     public void selectStaged(int[] wanted, Answer answer) {
-        stream(
-                requireNonNullElse(staged, rows).select(columns.texts(wanted).as("texts")),
-                row -> answer.row(TableColumns.row(row, "texts")));
+        answer(requireNonNullElse(staged, rows), wanted, answer);
     }
 
     private Staged stage(
@@ -317,7 +315,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
 
     @Override
     public void advance() {
-        contents = ledger().current().contents();
+        contents = ledger().contents();
         if (dryRun) {
             // Cut off from its plan, which would double with each night of a backfill.
             rows = staged == null ? rows : staged.localCheckpoint(false);

@@ -236,7 +236,7 @@ final class SparkInput {
             Column value = source == Names.ABSENT
                     ? lit(null).cast(target.type())
                     : cleans ? cleaned(mapping, source) : col("c" + source);
-            boolean converts = settings.table().zone().isSet()
+            boolean converts = settings.zone().isSet()
                     && target.is(DataTypes.TimestampNTZType)
                     && source != Names.ABSENT
                     && types.get(source).is(DataTypes.StringType);

@@ -1,9 +1,7 @@
 package zipper.spark;
 
-import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.first;
-import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.xxhash64;
@@ -21,7 +19,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.api.java.UDF0;
@@ -40,7 +37,6 @@ import zipper.ledger.Contents;
 import zipper.ledger.Part;
 import zipper.ledger.State;
 import zipper.ledger.StoredLedger;
-import zipper.rows.Inspector;
 import zipper.rows.Layout;
 import zipper.rows.Partitions;
 import zipper.schema.Names;
@@ -67,9 +63,9 @@ class SparkTable implements Table {
         store.open();
         Dataset<org.apache.spark.sql.Row> named = table.rows();
         this.columns = new TableColumns(settings.table(), named.schema());
-        if (columns.hasInstantIn(columns.layout().start(), columns.layout().end())
-                || settings.table().zone().isSet()) {
-            useZone(settings.table().zone());
+        if (columns.hasInstantIn(columns.layout().start, columns.layout().end)
+                || settings.zone().isSet()) {
+            useZone(settings.zone());
         }
         this.rows = columns.opened(named);
         this.contents = store.contents();
@@ -176,7 +172,7 @@ class SparkTable implements Table {
                                 layout().businessColumns(),
                                 state.columns().stream()
                                         .filter(Predicate.not(
-                                                new Names(layout().table().bookkeepingColumns())::has))
+                                                new Names(layout().table.bookkeepingColumns())::has))
                                         .toList())
                         != 0) {
             new Suitability(table).requireFilesByName(store.generations().locate(contents));
@@ -211,11 +207,8 @@ class SparkTable implements Table {
 
     @Override
     public void select(Period period, int[] wanted, Answer answer) {
-        stream(
-                rowsEndingFrom(period.from() == DAWN ? DAWN : period.from() + 1)
-                        .where(columns.where(period::overlaps))
-                        .select(columns.texts(wanted).as("texts")),
-                row -> answer.row(TableColumns.row(row, "texts")));
+        var reaching = rowsEndingFrom(period.from() == DAWN ? DAWN : period.from() + 1);
+        answer(reaching.where(columns.where(period::overlaps)), wanted, answer);
     }
 
     @Override
@@ -235,29 +228,13 @@ class SparkTable implements Table {
     }
 
     @Override
-    public Set<Row> known(Set<Row> keys) {
-        Set<Row> known = new HashSet<>();
+    public void select(Set<Row> keys, Answer answer) {
         HashSet<Row> wanted = new HashSet<>(keys);
-        stream(
-                rows.select(key().as("key"))
-                        .where(StoredKeys.isIn(wanted::contains, col("key")))
-                        .distinct(),
-                row -> known.add(TableColumns.row(row, "key")));
-        return known;
+        answer(rows.where(StoredKeys.isIn(wanted::contains, key())), layout().all(), answer);
     }
 
-    @Override
-    public List<Row> rowsOf(Row key) {
-        Column wanted = array(Stream.of(key.toArray())
-                .map(part -> lit(part).cast(DataTypes.StringType))
-                .toArray(Column[]::new));
-        Column all = columns.texts(layout().all());
-        var found =
-                rows.where(key().equalTo(wanted)).select(all.as("texts")).takeAsList(Inspector.MOST_ROWS_PER_KEY + 1);
-        if (found.size() > Inspector.MOST_ROWS_PER_KEY) {
-            throw new Inspector(layout()).tooManyRows(key);
-        }
-        return found.stream().map(row -> TableColumns.row(row, "texts")).toList();
+    void answer(Dataset<org.apache.spark.sql.Row> picked, int[] wanted, Answer answer) {
+        stream(picked.select(columns.texts(wanted).as("texts")), row -> answer.row(TableColumns.row(row, "texts")));
     }
 
     @Override

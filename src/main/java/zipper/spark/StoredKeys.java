@@ -59,18 +59,19 @@ record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns, 
 
     @Override
     public boolean stageWithout(ErasedKeys erased, String file, String name) throws IOException {
-        if (!store.hasIntactKeys(file)) {
-            throw LedgerDamage.lostFile(store, file);
-        }
+        Dataset<Row> keys = open(file);
         Column isErased = isIn(erased, respelled(ColumnType::text));
-        boolean found = writes && !open(file).where(isErased).isEmpty();
+        boolean found = writes && !keys.where(isErased).isEmpty();
         if (found) {
-            open(file).where(not(isErased)).write().mode("overwrite").parquet(store.begin(name));
+            keys.where(not(isErased)).write().mode("overwrite").parquet(store.begin(name));
         }
         return found;
     }
 
-    private Dataset<Row> open(String file) {
+    private Dataset<Row> open(String file) throws IOException {
+        if (!isIntact(file)) {
+            throw LedgerDamage.lost(store, file);
+        }
         return spark.read().schema(new StructType().add("key", TEXTS)).parquet(store.locate(file));
     }
 
@@ -89,14 +90,11 @@ record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns, 
     /** Of the increment that the rule replaces, or of the later ones, each with its load's time. */
     Dataset<Row> read(Rule.ForEachKey rule, boolean replaced) throws IOException {
         Dataset<Row> keys = none("time", DataTypes.LongType);
-        for (Load load : rule.incrementsToConsult().stream()
-                .filter(load -> (load.time() == rule.time()) == replaced)
-                .toList()) {
-            if (!store.hasIntactKeys(LedgerFile.keysOf(load))) {
-                throw LedgerDamage.lostKeys(store, load);
+        for (Load load : rule.incrementsToConsult()) {
+            if (rule.takesOut(load) == replaced) {
+                Column time = lit(load.time()).as("time");
+                keys = keys.union(open(LedgerFile.keysOf(load)).select(respelled(ColumnType::text), time));
             }
-            keys = keys.union(open(LedgerFile.keysOf(load))
-                    .select(respelled(ColumnType::text), lit(load.time()).as("time")));
         }
         return keys;
     }

@@ -68,7 +68,7 @@ final class TableColumns implements Serializable {
                 new Layout(settings, fields.stream().map(StructField::name).toList());
         fields.stream().map(ColumnType::of).forEach(types::add);
         this.partition = settings.partitionColumn() == null ? null : ColumnType.of(schema.apply(schema.size() - 1));
-        for (int column : new int[] {layout.start(), layout.end()}) {
+        for (int column : new int[] {layout.start, layout.end}) {
             ColumnType typed = types.get(column);
             String pattern = settings.dateFormat().pattern();
             if (typed.isTimestamp() && pattern.matches("yyyy-MM-dd( HH(:mm(:ss(\\.S+)?)?)?)?")) {
@@ -86,17 +86,17 @@ final class TableColumns implements Serializable {
     void requireWritable(SparkSession spark, @Nullable TextSyntax syntax) {
         if (syntax != null && types.stream().anyMatch(ColumnType::isNested)) {
             throw Failure.usage(
-                    layout.table().name() + " has an ARRAY, MAP or STRUCT column, which Hive text can garble.",
+                    layout.table.name() + " has an ARRAY, MAP or STRUCT column, which Hive text can garble.",
                     "Store it as ORC or Parquet.");
         }
         int[] columns = bookkeepingColumns();
         long sample = Grain.DAY.floor(Grain.SAMPLE_TIME) + Grain.DAY.ticks() / 2;
-        for (long until : new long[] {layout.table().grain().floor(sample), FOREVER}) {
+        for (long until : new long[] {layout.table.grain().floor(sample), FOREVER}) {
             @Nullable
             String[] texts = bookkeeping(
                     new Version(
                             new Row(new String[layout.business().length]),
-                            layout.table().grain().floor(sample),
+                            layout.table.grain().floor(sample),
                             until),
                     "2015-08-21 14:00:05");
             for (int i = 0; i < columns.length; i++) {
@@ -112,7 +112,7 @@ final class TableColumns implements Serializable {
             }
             if (partition != null && texts[3] != null && !texts[3].isEmpty() && !partition.holds(texts[3], spark)) {
                 throw Failure.usage(
-                        layout.table().partitionColumn() + " cannot hold " + Wording.quoted(texts[3]) + ".",
+                        layout.table.partitionColumn() + " cannot hold " + Wording.quoted(texts[3]) + ".",
                         "Change the column, or date-format and open-end.");
             }
         }
@@ -130,7 +130,7 @@ final class TableColumns implements Serializable {
             return rows;
         }
         String last = "c" + (named.columns().length - 1);
-        return layout.table().partitionIsEnd()
+        return layout.table.partitionIsEnd()
                 ? rows.withColumn(PARTITION, col(last))
                         .withColumn(last, when(partitionText().notEqual(""), col(last)))
                 : rows.withColumnRenamed(last, PARTITION);
@@ -141,7 +141,7 @@ final class TableColumns implements Serializable {
         if (partition == null) {
             return rows;
         }
-        return layout.table().partitionIsEnd()
+        return layout.table.partitionIsEnd()
                 ? rows.drop(PARTITION)
                 : rows.withColumn(PARTITION, when(partitionText().notEqual(""), col(PARTITION)));
     }
@@ -219,12 +219,12 @@ final class TableColumns implements Serializable {
     /** Start, end, status, partition, id and the time of writing, as text. */
     Column bookkeeping() {
         return array(
-                text(layout.start()),
-                text(layout.end()),
-                text(layout.status()),
+                text(layout.start),
+                text(layout.end),
+                text(layout.status),
                 partitionText(),
-                text(layout.id()),
-                text(layout.loadedAt()));
+                text(layout.id),
+                text(layout.loadedAt));
     }
 
     /** Of what {@link #bookkeeping} gives; null in a table that has none. */
@@ -235,7 +235,7 @@ final class TableColumns implements Serializable {
 
     Column where(PeriodTest test) {
         UDF2<String, String, Boolean> function = (start, end) -> test.test(layout.period(start, end));
-        return udf(function, DataTypes.BooleanType).apply(text(layout.start()), text(layout.end()));
+        return udf(function, DataTypes.BooleanType).apply(text(layout.start), text(layout.end));
     }
 
     /** The version in an entry that has what {@link #bookkeeping} gives. */
@@ -256,9 +256,9 @@ final class TableColumns implements Serializable {
     @Nullable
     String[] bookkeeping(Version version, String now) {
         long until = version.until();
-        requireOnTheClock(layout.start(), version.from());
+        requireOnTheClock(layout.start, version.from());
         if (until != FOREVER) {
-            requireOnTheClock(layout.end(), layout.writtenEnd(until));
+            requireOnTheClock(layout.end, layout.writtenEnd(until));
         }
         Row fields = layout.fields(version, now);
         @Nullable
@@ -271,13 +271,13 @@ final class TableColumns implements Serializable {
 
     /** Where the row has each of {@link #bookkeeping}. */
     private int[] bookkeepingColumns() {
-        return new int[] {layout.start(), layout.end(), layout.status(), Names.ABSENT, layout.id(), layout.loadedAt()};
+        return new int[] {layout.start, layout.end, layout.status, Names.ABSENT, layout.id, layout.loadedAt};
     }
 
     /** Spark would move such a time an hour on. */
     private void requireOnTheClock(int column, long time) {
         ZoneId zone = types.get(column).is(DataTypes.TimestampType)
-                ? layout.table().zone().id()
+                ? layout.table.zone().id()
                 : ZoneOffset.UTC;
         if (zone.getRules().getValidOffsets(Ticks.dateTime(time)).isEmpty()) {
             throw Failure.refused(

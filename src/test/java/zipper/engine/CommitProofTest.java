@@ -52,7 +52,7 @@ class CommitProofTest {
         RawSettings given = new RawSettings(Map.of(), Setting.Need.NIGHTLY_INPUT);
         SettingsFile.read(path.resolve("zipper.toml"), given);
         Settings settings = Settings.from(given);
-        Access access = new Access(Duration.ZERO, false, false, 0);
+        Access access = new Access(Duration.ZERO, false, false, false, 0);
         LockedTable table =
                 new FileEngine(settings, new Host(InputStream.nullInputStream(), Progress.NONE)).lock(access);
 

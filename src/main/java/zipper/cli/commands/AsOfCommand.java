@@ -21,7 +21,7 @@ final class AsOfCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        When when = invocation.flags().get(DATE);
+        When when = invocation.get(DATE);
         long asked = when.last(invocation.table());
         long time = when.or("today").last(invocation.table());
         invocation.askForRows((questions, output) -> {

@@ -5,6 +5,7 @@ import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
 import zipper.cli.options.When;
 import zipper.engine.Backfill;
+import zipper.engine.LoadCommands;
 import zipper.engine.Report;
 import zipper.history.Period;
 
@@ -26,14 +27,12 @@ final class BackfillCommand extends LoadingCommand {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        Period period = invocation.flags().get(FROM).through(invocation.flags().get(TO), invocation.table());
+        Period period = invocation.get(FROM).through(invocation.get(TO), invocation.table());
         invocation.startWith(first -> first.areKnownToInput(period));
         invocation.change(true, committer -> {
             // JSON is one object a load, so none.
-            if (new Backfill(invocation.loads(committer))
-                                    .run(period, invocation.flags().get(AMEND), invocation::report)
-                            == 0
-                    && !invocation.flags().get(Flags.JSON)) {
+            if (new Backfill(LoadCommands.of(committer)).run(period, invocation.get(AMEND), invocation::report) == 0
+                    && !invocation.get(Flags.JSON)) {
                 invocation.report(Report.plain("backfill", "no input is later than the last load"));
             }
         });

@@ -28,8 +28,8 @@ final class DiffCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        long from = invocation.flags().get(FROM).last(invocation.table());
-        long to = invocation.flags().get(TO).last(invocation.table());
+        long from = invocation.get(FROM).last(invocation.table());
+        long to = invocation.get(TO).last(invocation.table());
         invocation.ask((questions, output) -> {
             questions.warnAbout(from, to);
             questions.diff(from, to, invocation.outputs().limited(output));

@@ -28,20 +28,20 @@ final class EraseCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        Flags flags = invocation.flags();
+        Flags flags = invocation.flags;
         String file = flags.get(KEYS_FILE).orElse(null);
         if (flags.get(Flags.KEY).isEmpty() == (file == null)) {
             throw Failure.usage("erase takes either a key or --keys-file.", "As in: " + example);
         }
         List<Row> keys = file == null
                 ? List.of(Keys.of(flags.get(Flags.KEY), invocation.settings()))
-                : Keys.read(invocation.environment().folder().resolve(file), invocation.settings());
+                : Keys.read(invocation.environment.folder().resolve(file), invocation.settings());
         if (keys.isEmpty()) {
             invocation.report(Report.plain("erase", file + " has no keys"));
             return;
         }
         invocation.change(false, committer -> {
-            Erase commands = new Erase(committer, invocation.settings(), invocation.force());
+            Erase commands = new Erase(committer);
             invocation.report(flags.get(LIFT) ? commands.lift(keys) : commands.erase(keys));
         });
     }

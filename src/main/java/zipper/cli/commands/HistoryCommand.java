@@ -32,7 +32,7 @@ final class HistoryCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        Flags flags = invocation.flags();
+        Flags flags = invocation.flags;
         Period period = flags.get(FROM).through(flags.get(TO), invocation.table());
         invocation.askForRows((questions, output) -> {
             questions.warnAbout(period.from(), period.isOpen() ? Period.FOREVER : period.until() - 1);
@@ -40,7 +40,7 @@ final class HistoryCommand extends Command {
             int[] columns = invocation.outputs().columns(layout, layout.all());
             if (output instanceof TerminalTable table) {
                 IntStream.range(0, columns.length)
-                        .filter(i -> columns[i] == layout.start() || columns[i] == layout.end())
+                        .filter(i -> columns[i] == layout.start || columns[i] == layout.end)
                         .forEach(table::keep);
             }
             if (flags.get(Flags.KEY).isEmpty()) {

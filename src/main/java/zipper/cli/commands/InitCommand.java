@@ -46,7 +46,7 @@ final class InitCommand extends LoadingCommand {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        Flags flags = invocation.flags();
+        Flags flags = invocation.flags;
         RawSettings given = invocation.given();
         Settings settings = invocation.settingsFrom(given);
         Path file = invocation.settingsFile();
@@ -84,13 +84,12 @@ final class InitCommand extends LoadingCommand {
         }
         Path path = name.equals("-")
                 ? Path.of(name)
-                : invocation.environment().folder().resolve(name);
+                : invocation.environment.folder().resolve(name);
         invocation.startWith(first -> first.areKnownToSource(path));
         Settings settings = invocation.settings();
         Query query = invocation
-                .flags()
                 .get(SOURCE_QUERY)
-                .map(sql -> Query.ofSource(sql, invocation.environment().variables(), settings.table()))
+                .map(sql -> Query.ofSource(sql, invocation.environment.variables(), settings.table()))
                 .orElse(null);
         String nightlyQuery =
                 settings.input().database() == null ? invocation.given().unfilled(Setting.INPUT_QUERY) : "";
@@ -98,12 +97,10 @@ final class InitCommand extends LoadingCommand {
         Access access = invocation.access(true);
         Doubts seen = new Doubts();
         try (Table from = engine.hasTable() ? null : engine.openSource(path, seen)) {
-            Source source =
-                    new Source(path, from, invocation.flags().get(OPENED_ON).orElse(null), query);
+            Source source = new Source(path, from, invocation.get(OPENED_ON).orElse(null), query);
             LocalTable table = engine.lock(access);
             try (Committer committer = new Committer(table, settings, access)) {
-                return new Import(committer, settings, invocation.force(), source)
-                        .run(table, seen, nightlyQuery, prelude);
+                return new Import(committer, source).run(table, seen, nightlyQuery, prelude);
             }
         }
     }

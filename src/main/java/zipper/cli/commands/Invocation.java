@@ -28,7 +28,6 @@ import zipper.engine.Answer;
 import zipper.engine.Committer;
 import zipper.engine.Engine;
 import zipper.engine.LedgerCheck;
-import zipper.engine.LoadCommands;
 import zipper.engine.LockedTable;
 import zipper.engine.Questions;
 import zipper.engine.Report;
@@ -49,8 +48,8 @@ import zipper.spark.SparkEngine;
 /** What a command works with: its flags, the settings, the engine, and where its output goes. */
 public final class Invocation {
     private final Command command;
-    private final Flags flags;
-    private final Environment environment;
+    public final Flags flags;
+    public final Environment environment;
     private final Optional<String> config;
     private final long started = System.nanoTime();
     private long lastReport = started;
@@ -69,12 +68,8 @@ public final class Invocation {
         this.environment = environment;
     }
 
-    public Flags flags() {
-        return flags;
-    }
-
-    public Environment environment() {
-        return environment;
+    public <T> T get(Option<T> option) {
+        return flags.get(option);
     }
 
     /** The same command line, for the table of another settings file. */
@@ -176,7 +171,7 @@ public final class Invocation {
     }
 
     Access access(boolean mayCreate) {
-        return new Access(flags.get(Flags.WAIT), flags.get(Flags.DRY_RUN), mayCreate, started);
+        return new Access(flags.get(Flags.WAIT), flags.get(Flags.DRY_RUN), flags.get(Flags.FORCE), mayCreate, started);
     }
 
     void change(boolean mayCreate, IOConsumer<Committer> change) throws IOException {
@@ -203,22 +198,15 @@ public final class Invocation {
         }
     }
 
-    LoadCommands loads(Committer committer) throws IOException {
-        return LoadCommands.of(committer, settings(), force());
-    }
-
-    boolean force() {
-        return flags.get(Flags.FORCE);
-    }
-
     /** The change is committed by now, so a report that cannot be printed is no failure. */
     void report(Report report) {
-        report.fields().addProperty("table", requireNonNull(settings).table().label());
-        report.fields().addProperty("seconds", BigDecimal.valueOf((System.nanoTime() - lastReport) / 1_000_000, 3));
+        report.fields.addProperty("table", requireNonNull(settings).table().label());
+        report.fields.addProperty("seconds", BigDecimal.valueOf((System.nanoTime() - lastReport) / 1_000_000, 3));
         lastReport = System.nanoTime();
         // A source may have an erased key for good, and cron would mail this every night.
-        if (report.erased() > 0 && !flags.get(Flags.QUIET)) {
-            Log.warn("the input has " + Wording.count(report.erased(), "row")
+        long erased = report.fields.has("erased") ? report.fields.get("erased").getAsLong() : 0;
+        if (erased > 0 && !flags.get(Flags.QUIET)) {
+            Log.warn("the input has " + Wording.count(erased, "row")
                     + " of erased keys, which the load leaves out. `zipper erase --lift` lets a key back in.");
         }
         if (flags.get(Flags.QUIET) && !flags.get(Flags.JSON)) {
@@ -226,7 +214,7 @@ public final class Invocation {
         }
         try {
             environment.print(
-                    (flags.get(Flags.JSON) ? report.fields().toString() : Wording.escaped(report.line())) + "\n");
+                    (flags.get(Flags.JSON) ? report.fields.toString() : Wording.escaped(report.line())) + "\n");
         } catch (Stdout.ClosedPipe nobodyReads) {
             Log.detail(report.line());
         } catch (IOException failure) {

@@ -32,7 +32,7 @@ final class Keys {
     private Keys() {}
 
     static Row of(List<String> parts, Settings settings) {
-        List<String> columns = settings.table().key();
+        List<String> columns = settings.key();
         if (parts.size() != columns.size()) {
             throw Failure.usage(
                     "the key has " + Wording.count(columns.size(), "part") + ", not " + parts.size() + ".",
@@ -58,7 +58,7 @@ final class Keys {
         if (Files.isDirectory(file)) {
             throw Failure.usage(file + " is a folder.", "Give --keys-file one file.");
         }
-        List<String> columns = settings.table().key();
+        List<String> columns = settings.key();
         String remedy = "Give it the header " + String.join(",", columns) + " and a key a line, with commas, as UTF-8.";
         try (CSVParser csv = Dialect.COMMAS
                 .csv()

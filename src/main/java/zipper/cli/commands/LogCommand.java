@@ -25,7 +25,7 @@ final class LogCommand extends Command {
     public void run(Invocation invocation) throws IOException {
         invocation.ask((questions, output) -> {
             questions.warnIfChanged();
-            if (!invocation.flags().get(CHANGES)) {
+            if (!invocation.get(CHANGES)) {
                 LoadList.show(List.copyOf(questions.loads()), invocation.table().grain(), output);
                 return;
             }

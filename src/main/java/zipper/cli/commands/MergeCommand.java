@@ -3,6 +3,7 @@ package zipper.cli.commands;
 import java.io.IOException;
 import zipper.cli.options.Option;
 import zipper.cli.options.When;
+import zipper.engine.LoadCommands;
 import zipper.history.Period;
 
 final class MergeCommand extends LoadingCommand {
@@ -23,10 +24,10 @@ final class MergeCommand extends LoadingCommand {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        long time = invocation.flags().get(DATE).first(invocation.table());
-        boolean amend = invocation.flags().get(AMEND);
+        long time = invocation.get(DATE).first(invocation.table());
+        boolean amend = invocation.get(AMEND);
         invocation.startWith(first -> first.areKnownToInput(Period.through(time, time)));
         invocation.change(
-                true, committer -> invocation.report(invocation.loads(committer).merge(time, amend)));
+                true, committer -> invocation.report(LoadCommands.of(committer).merge(time, amend)));
     }
 }

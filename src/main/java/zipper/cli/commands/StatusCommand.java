@@ -45,7 +45,7 @@ final class StatusCommand extends Command {
     }
 
     private static List<Invocation> tables(Invocation invocation) {
-        List<String> files = invocation.flags().get(FILES);
+        List<String> files = invocation.get(FILES);
         return files.isEmpty()
                 ? List.of(invocation)
                 : files.stream().map(invocation::forFile).toList();
@@ -60,7 +60,7 @@ final class StatusCommand extends Command {
                     return table.settings();
                 }
             } catch (Failure reportedInItsTurn) {
-                Log.detail(reportedInItsTurn.lines().get(0));
+                Log.detail(reportedInItsTurn.problem());
             }
         }
         return null;
@@ -68,7 +68,7 @@ final class StatusCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        long maxAge = invocation.flags().get(MAX_AGE);
+        long maxAge = invocation.get(MAX_AGE);
         List<Map.Entry<Settings, Status>> found = new ArrayList<>();
         Map<String, Failure> wrong = new LinkedHashMap<>();
         for (Invocation table : tables(invocation)) {

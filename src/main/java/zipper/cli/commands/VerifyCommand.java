@@ -36,10 +36,10 @@ final class VerifyCommand extends Command {
         if (verdict.objection() != null) {
             throw verdict.objection();
         }
-        if (invocation.environment().isTerminal("stderr")) {
+        if (invocation.environment.isTerminal("stderr")) {
             Census census = verdict.census();
             invocation
-                    .environment()
+                    .environment
                     .err()
                     .println("No faults; " + census.open() + " open of " + Wording.count(census.rows(), "row") + ".");
         }

@@ -80,17 +80,17 @@ public record Option<T>(Supplier<ArgSpec> spec, Function<ParseResult, T> reader)
     public static Option<Optional<List<String>>> of(Setting setting) {
         String name = "--" + setting.label();
         return new Option<>(
-                () -> setting.shape() == Setting.Shape.SWITCH
-                        ? toggle(setting.help(), name).spec.get()
+                () -> setting.shape == Setting.Shape.SWITCH
+                        ? toggle(setting.help, name).spec.get()
                         : OptionSpec.builder(name)
                                 .type(setting.isList() ? String[].class : String.class)
                                 .splitRegex(setting.separator())
                                 .paramLabel(
                                         setting.isList()
                                                 ? "LIST"
-                                                : setting.shape() == Setting.Shape.PATH ? "PATH" : "TEXT")
+                                                : setting.shape == Setting.Shape.PATH ? "PATH" : "TEXT")
                                 .hideParamSyntax(true)
-                                .description(setting.help())
+                                .description(setting.help)
                                 .build(),
                 result -> Optional.ofNullable(result.matchedOption(name))
                         .map(flag -> setting.isList()

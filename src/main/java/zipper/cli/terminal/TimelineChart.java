@@ -51,7 +51,7 @@ public final class TimelineChart {
         List<List<Cell>> lines = IntStream.range(0, rows.size())
                 .mapToObj(i -> cells(rows.get(i), changes.get(i), columns))
                 .toList();
-        Grain grain = layout.table().grain();
+        Grain grain = layout.table.grain();
         long first = layout.period(rows.get(0)).from();
         Period last = layout.period(rows.get(rows.size() - 1));
         int width = table.barWidth(lines);
@@ -102,7 +102,7 @@ public final class TimelineChart {
                 .boxed()
                 .collect(Collectors.toCollection(ArrayList::new));
         IntStream.range(0, columns.length)
-                .filter(i -> columns[i] == layout.start())
+                .filter(i -> columns[i] == layout.start)
                 .forEach(start -> places.add(Math.min(places.size(), 1), start));
         return places;
     }

@@ -39,8 +39,8 @@ public final class ChunkCopy {
         this.now = now;
         this.moved = newRows.new Lines();
         this.layout = layout;
-        this.printer = TableText.printer(layout.table());
-        this.padding = (layout.table().delimiter() + layout.table().nullMarker())
+        this.printer = TableText.printer(layout.table);
+        this.padding = (layout.table.delimiter() + layout.table.nullMarker())
                 .repeat(addedColumns)
                 .getBytes(UTF_8);
     }
@@ -91,7 +91,7 @@ public final class ChunkCopy {
 
         copyTo(fields.start(field));
         if (fields.isQuoted(field)) {
-            out.add(Objects.toString(value, layout.table().nullMarker())
+            out.add(Objects.toString(value, layout.table.nullMarker())
                     .replace("\"", "\"\"")
                     .getBytes(UTF_8));
         } else {

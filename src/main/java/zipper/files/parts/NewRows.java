@@ -60,7 +60,7 @@ public final class NewRows implements Closeable {
 
         @Override
         public void addNew(Row fields, long entry) {
-            if (layout.sequence() == Names.ABSENT) {
+            if (layout.sequence == Names.ABSENT) {
                 add(fields);
             } else {
                 Numbering.pack(fields, entry, unnumbered);
@@ -69,14 +69,14 @@ public final class NewRows implements Closeable {
 
         @Override
         public void add(Row fields) {
-            Bytes into = lines.computeIfAbsent(
-                    layout.table().partitionOf(fields.get(layout.end())), partition -> new Bytes());
+            Bytes into =
+                    lines.computeIfAbsent(layout.table.partitionOf(fields.get(layout.end)), partition -> new Bytes());
             int start = into.size();
-            printer = printer == null ? TableText.printer(layout.table()) : printer;
+            printer = printer == null ? TableText.printer(layout.table) : printer;
             printer.print(fields.select(inFiles), into);
-            greatest = layout.sequence() == Names.ABSENT
+            greatest = layout.sequence == Names.ABSENT
                     ? 0
-                    : Math.max(greatest, Numbers.wholePart(fields.get(layout.sequence())));
+                    : Math.max(greatest, Numbers.wholePart(fields.get(layout.sequence)));
             // Half the table's allowance is left for an end and a status that grow later.
             if (into.size() - start > (RecordCutter.LONGEST_RECORD + TableText.LONGEST_RECORD) / 2) {
                 throw Failure.refused(

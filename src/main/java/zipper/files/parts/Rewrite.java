@@ -73,14 +73,14 @@ public final class Rewrite implements Closeable {
 
     /** The layout is the table's, or that with columns added at the end. */
     public Rewrite(TableText table, Layout layout, DiskStore store, AtomicLong greatestNumber) throws IOException {
-        this.now = layout.now(layout.table().zone()::id);
+        this.now = layout.now();
         this.table = table;
         this.layout = layout;
-        this.settings = layout.table();
-        this.staging = store.staging();
+        this.settings = layout.table;
+        this.staging = store.staging;
         this.lineEnding = (table.exists() ? table.head().lineEnding() : "\n").getBytes(UTF_8);
         this.head = head();
-        this.newRows = new NewRows(layout, lineEnding, greatestNumber, store.scratch());
+        this.newRows = new NewRows(layout, lineEnding, greatestNumber, store.scratch);
         for (int number = 0; number < table.files().size(); number++) {
             partition(table.files().get(number).partition).files.add(number);
         }

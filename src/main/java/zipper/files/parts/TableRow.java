@@ -69,17 +69,16 @@ public final class TableRow implements VersionGroups.StoredRow {
         this.firstPlace = firstPlace;
         this.partition = partition;
         this.partitionsEnds = partition == null ? null : layout.endsIn(partition);
-        this.fields = new Fields(
-                        TableText.dialect(layout.table()), width, layout.table().nullMarker(), false)
-                .keepingQuotedEmpty(layout.table().quotesEmpty());
+        this.fields = new Fields(TableText.dialect(layout.table), width, layout.table.nullMarker(), false)
+                .keepingQuotedEmpty(layout.table.quotesEmpty());
         this.key = IntStream.of(layout.key()).map(layout::field).toArray();
         this.business = IntStream.of(layout.business()).map(layout::field).toArray();
-        this.start = layout.field(layout.start());
-        this.end = layout.field(layout.end());
-        this.status = layout.field(layout.status());
+        this.start = layout.field(layout.start);
+        this.end = layout.field(layout.end);
+        this.status = layout.field(layout.status);
         this.fewestFields = Math.min(layout.fewestFields(), width);
         this.keyFields = IntStream.of(key).max().orElseThrow() + 1;
-        this.loadedAt = layout.field(layout.loadedAt());
+        this.loadedAt = layout.field(layout.loadedAt);
         this.followingEnd = IntStream.of(end, status, loadedAt)
                 .filter(field -> field != Names.ABSENT)
                 .sorted()
@@ -199,7 +198,7 @@ public final class TableRow implements VersionGroups.StoredRow {
 
     /** Of any column, also of an end that only the partition holds. */
     public @Nullable String value(int column) {
-        boolean fromPartition = column == layout.end() && end == Names.ABSENT;
+        boolean fromPartition = column == layout.end && end == Names.ABSENT;
         return fromPartition
                 ? (requireNonNull(partition).isEmpty() ? null : partition)
                 : fields.value(layout.field(column));
@@ -219,8 +218,7 @@ public final class TableRow implements VersionGroups.StoredRow {
         }
         return isFaultless()
                 ? null
-                : inspector.inspect(
-                        key(), value(layout.start()), value(layout.end()), value(layout.status()), partition);
+                : inspector.inspect(key(), value(layout.start), value(layout.end), value(layout.status), partition);
     }
 
     /** A quick test of all that {@link Inspector#inspect} would find. */
@@ -252,7 +250,7 @@ public final class TableRow implements VersionGroups.StoredRow {
         return Inspector.unreadableRow().at(file + ":" + line());
     }
 
-    private Row key() {
+    public Row key() {
         return fields.values(key);
     }
 

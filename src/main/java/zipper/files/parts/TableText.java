@@ -45,10 +45,10 @@ public final class TableText implements Closeable {
     private static final int MOST_HELD = 200;
 
     private final @Nullable List<PartFile> files;
-    private final TableSettings settings;
+    public final TableSettings settings;
     private final Host host;
     private final List<String> recordedColumns;
-    private final FileLines places = new FileLines();
+    public final FileLines places = new FileLines();
     private @Nullable Head head;
 
     /** What comes before a file's first row, and the line ending that it uses. */
@@ -82,14 +82,6 @@ public final class TableText implements Closeable {
 
     public List<PartFile> files() {
         return requireNonNullElse(files, List.of());
-    }
-
-    public FileLines places() {
-        return places;
-    }
-
-    public TableSettings settings() {
-        return settings;
     }
 
     public boolean exists() {

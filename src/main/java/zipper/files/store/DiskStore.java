@@ -52,7 +52,7 @@ public abstract class DiskStore implements Publisher, Closeable {
     private static final String NEXT_LEDGER = "ledger";
 
     public final StoredLedger stored;
-    final Path table;
+    public final Path table;
     final Path folder;
     final Disk disk;
     private final Path current;
@@ -61,10 +61,10 @@ public abstract class DiskStore implements Publisher, Closeable {
     /** Is there while a table's first change is committed, whose files are no history. */
     private final Path firstChange;
 
-    final Staging staging;
+    public final Staging staging;
     private final LockFile lock;
 
-    private final Scratch scratch;
+    public final Scratch scratch;
     private final Host host;
 
     final LedgerAccess access;
@@ -129,18 +129,6 @@ public abstract class DiskStore implements Publisher, Closeable {
 
     /** Puts in place what the live ledger, which is still pending, says. */
     abstract void settle(Ledger live) throws IOException;
-
-    public Path table() {
-        return table;
-    }
-
-    public Staging staging() {
-        return staging;
-    }
-
-    public Scratch scratch() {
-        return scratch;
-    }
 
     /** Takes from a file outside the table whatever access the table does not give. */
     public void limitAccess(Path file) throws IOException {
@@ -277,12 +265,12 @@ public abstract class DiskStore implements Publisher, Closeable {
             Path other = table.resolveSibling(name);
             Ledger ledger =
                     name.matches("(?s)\\..+\\.zipper") && !other.equals(folder) ? readQuietly(other) : Ledger.NONE;
-            if (ledger.current().contents().exists()) {
+            if (ledger.contents().exists()) {
                 Path owner = table.resolveSibling(name.substring(1, name.lastIndexOf('.')));
                 boolean isLeft = Files.notExists(owner);
                 boolean hasErased = !ledger.permanent().erased().isEmpty();
                 if ((isLeft && hasErased)
-                        || ((isLeft || hasErased) && ledger.current().contents().matches(contents.get()))) {
+                        || ((isLeft || hasErased) && ledger.contents().matches(contents.get()))) {
                     return Guard.ORPHANED_LEDGER.doubt(
                             table + " has no ledger, but " + other
                                     + " seems to be its. Without that, its loads and its erased keys would be forgotten.",

@@ -44,14 +44,13 @@ final class FileStore extends DiskStore {
         stamp = stamp();
         PartFile file = PartFile.open("", table);
         List<PartFile> files = file == null ? null : List.of(file);
-        return new Opened(
-                next != null && next.current().contents().matches(PartFile.contents(files)) ? next : promoted(), files);
+        return new Opened(next != null && next.contents().matches(PartFile.contents(files)) ? next : promoted(), files);
     }
 
     @Override
     public void prepare(Contents before, Ledger next, byte[] ledger) throws IOException {
         super.prepare(before, next, ledger);
-        for (Part part : next.current().contents().without(before)) {
+        for (Part part : next.contents().without(before)) {
             if (!staging.ready.containsKey(keptName(part))) {
                 stageKept(part);
             }
@@ -75,7 +74,7 @@ final class FileStore extends DiskStore {
 
     @Override
     public void publish(Contents before, Ledger next) throws IOException {
-        Contents after = next.current().contents();
+        Contents after = next.contents();
         List<Path> replacement = after.without(before).stream()
                 .map(part -> staging.ready.remove(keptName(part)))
                 .toList();

@@ -83,7 +83,7 @@ final class FolderStore extends DiskStore {
     Opened open(@Nullable Ledger next) throws IOException {
         Ledger ledger = next != null ? next : promoted();
         Map<String, Part> recorded = new HashMap<>();
-        ledger.current().contents().parts().forEach(part -> recorded.put(part.name(), part));
+        ledger.contents().parts().forEach(part -> recorded.put(part.name(), part));
         List<PartFile> files = new ArrayList<>();
         int held = 0;
         found.clear();
@@ -98,8 +98,7 @@ final class FolderStore extends DiskStore {
             }
             Stream.ofNullable(file).forEach(files::add);
         }
-        boolean exists = !files.isEmpty()
-                || (ledger.current().contents().exists() && (next != null || Files.isDirectory(table)));
+        boolean exists = !files.isEmpty() || (ledger.contents().exists() && (next != null || Files.isDirectory(table)));
         return new Opened(ledger, exists ? files : null);
     }
 
@@ -229,7 +228,7 @@ final class FolderStore extends DiskStore {
     }
 
     private static List<String> changing(Contents before, Ledger next) {
-        Contents after = next.current().contents();
+        Contents after = next.contents();
         return Stream.concat(before.without(after).stream(), after.without(before).stream())
                 .map(Part::name)
                 .toList();
@@ -252,7 +251,7 @@ final class FolderStore extends DiskStore {
 
     @Override
     void settle(Ledger live) throws IOException {
-        Contents after = live.current().contents();
+        Contents after = live.contents();
         Contents before = requireNonNull(live.spare()).contents();
         disk.force(folder);
         if (!Files.isDirectory(table) && after.exists()) {

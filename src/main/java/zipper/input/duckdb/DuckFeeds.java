@@ -171,14 +171,12 @@ public record DuckFeeds(InputRules rules, Workspace workspace) {
         DuckDb duck = new DuckDb(workspace.folders());
         try {
             duck.run("SET TimeZone = "
-                    + DuckDb.literal(
-                            DuckOptions.nameOf(settings().table().zone().roughId())));
+                    + DuckDb.literal(DuckOptions.nameOf(settings().zone().roughId())));
             return duck;
         } catch (SQLException unknown) {
             duck.close();
             throw Failure.usage(
-                    "DuckDB does not know the time-zone "
-                            + settings().table().zone().id() + ".",
+                    "DuckDB does not know the time-zone " + settings().zone().id() + ".",
                     "Use a name such as Asia/Shanghai.");
         }
     }

@@ -30,7 +30,7 @@ public final class FileEnds {
             List<String> given, Feed.Section result, Settings settings, Supplier<Feed.Sink> sinks) {
         int[] sources =
                 result.columns().stream().mapToInt(new Names(given)::positionOf).toArray();
-        int[] key = settings.table().key().stream()
+        int[] key = settings.key().stream()
                 .mapToInt(new Names(new InputRules(settings).renamed(result.columns()))::positionOf)
                 .toArray();
         if (IntStream.of(key).anyMatch(column -> column == Names.ABSENT || sources[column] == Names.ABSENT)) {

@@ -177,7 +177,7 @@ public final class JsonFeed implements Feed {
         int start = record.extend(8);
         record.addLong(item.line());
         record.addLong(item.values().length);
-        record.pack(item.flaw() == null ? null : item.flaw().lines().get(0));
+        record.pack(item.flaw() == null ? null : item.flaw().problem());
         record.pack(item.text());
         Stream.of(item.values()).forEach(record::pack);
         record.setLong(start, record.size() - start);

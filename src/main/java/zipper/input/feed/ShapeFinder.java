@@ -310,7 +310,7 @@ final class ShapeFinder {
         return cells.size() >= names.size()
                 && rules.renamed(cells).size() <= names.size()
                 && cells.stream().filter(cell -> !cell.isBlank()).count() >= Math.min(2, names.size())
-                && rules.settings().table().key().stream()
+                && rules.settings().key().stream()
                         .mapToInt(new Names(names)::positionOf)
                         .anyMatch(key ->
                                 key != Names.ABSENT && cells.get(key).strip().matches("[-+]?\\d+([.,]\\d+)?"));

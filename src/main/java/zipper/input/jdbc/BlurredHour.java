@@ -42,12 +42,12 @@ final class BlurredHour {
         this.header = header;
         this.zone = zone;
         this.doubts = rules.doubts();
-        this.keys = settings.table().key().stream()
+        this.keys = settings.key().stream()
                 .mapToInt(names::positionOf)
                 .filter(column -> column != Names.ABSENT)
                 .toArray();
         this.watched = Stream.of(
-                        settings.table().key().stream(),
+                        settings.key().stream(),
                         settings.rules().latestBy().stream(),
                         Stream.ofNullable(settings.table().startsAt()))
                 .flatMapToInt(columns -> columns.mapToInt(names::positionOf))

@@ -137,7 +137,7 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
     /** The parts that a change moves, each with its new folder. */
     private Map<String, Path> moves(Ledger next) {
         Contents before = requireNonNull(next.spare()).contents();
-        Contents after = next.current().contents();
+        Contents after = next.contents();
         Map<String, Path> moves = new TreeMap<>();
         if (folder.partitioned) {
             before.without(after).forEach(part -> moves.put(part.name(), folder.empty(part.name())));
@@ -181,7 +181,7 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
         if (!folder.partitioned || stored.ledger().state() == null) {
             return 0;
         }
-        Contents recorded = stored.ledger().current().contents();
+        Contents recorded = stored.ledger().contents();
         Contents found = contents();
         Doubts doubts = new Doubts();
         checkRevived(found, recorded, doubts);

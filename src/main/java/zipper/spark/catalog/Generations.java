@@ -71,7 +71,7 @@ public final class Generations {
                 ? null
                 : before.parts().get(before.parts().size() - 1);
         Set<Path> roots = new HashSet<>();
-        for (Part part : next.current().contents().without(before)) {
+        for (Part part : next.contents().without(before)) {
             Part model = old.getOrDefault(part.name(), usual);
             Path written = folder.locate(part);
             if (folder.generationOf(written).startsWith(CatalogFolder.GENERATION + next.serial() + "-")) {
@@ -96,7 +96,7 @@ public final class Generations {
         // If a whole table was not where its ledger said, one that was renamed may be.
         if (!folder.partitioned
                 && !needed.contains(
-                        tail(folder.locate(previous.current().contents().parts().get(0))))) {
+                        tail(folder.locate(previous.contents().parts().get(0))))) {
             return;
         }
         delete(previous.keptParts(), live, placed);
@@ -157,7 +157,7 @@ public final class Generations {
     private Stream<Path> needed(Ledger live, Collection<Path> placed) {
         return Stream.concat(
                 placed.stream(),
-                Stream.concat(live.current().contents().parts().stream(), live.keptParts().stream())
+                Stream.concat(live.contents().parts().stream(), live.keptParts().stream())
                         .map(folder::locate));
     }
 

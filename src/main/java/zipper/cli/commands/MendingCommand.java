@@ -1,0 +1,87 @@
+package zipper.cli.commands;
+
+import java.io.IOException;
+import org.apache.commons.io.function.IOFunction;
+import zipper.cli.options.Flags;
+import zipper.cli.options.Option;
+import zipper.cli.options.When;
+import zipper.engine.Committer;
+import zipper.engine.Expire;
+import zipper.engine.LoadCommands;
+import zipper.engine.Repair;
+import zipper.engine.Report;
+import zipper.engine.Undo;
+import zipper.settings.Setting;
+
+/** A command that changes a table with no input, and only hands its flags to the engine. */
+final class MendingCommand extends Command {
+    private static final Option<When> TO = Option.requiredDate("--to", "The last day that stays.");
+    private static final Option<When> DATE = Option.requiredDate("--date", "The load's day.");
+    private static final Option<When> BEFORE = Option.requiredDate("--before", "The first day whose history stays.");
+    private static final Option<Boolean> KEEP_ROWS = Option.toggle("Trim the ledger alone.", "--keep-rows");
+
+    static final Command ROLLBACK = new MendingCommand(
+            "rollback",
+            "Take out every load after a day.",
+            "zipper rollback --to 2015-08-20",
+            call -> {
+                long time = call.get(TO).last(call.table());
+                return committer -> LoadCommands.of(committer).rollback(time);
+            },
+            TO);
+    static final Command REVERT = new MendingCommand(
+            "revert",
+            "Take out one day's load, and keep the later ones.",
+            "zipper revert --date 2015-08-21 --dry-run",
+            call -> {
+                long time = call.get(DATE).first(call.table());
+                return committer -> LoadCommands.of(committer).revert(time);
+            },
+            DATE);
+    static final Command UNDO = new MendingCommand(
+            "undo",
+            "Go back to before the last change; one step.",
+            "zipper undo",
+            call -> committer -> new Undo(committer).run(false));
+    static final Command REDO = new MendingCommand(
+            "redo", "Go forward again after undo.", "zipper redo", call -> committer -> new Undo(committer).run(true));
+    static final Command REPAIR = new MendingCommand(
+            "repair",
+            "Mend what verify finds, and accept the table into the ledger. Versions that cover no day go, a later start ends every earlier version, and of equal starts the later row stays. undo brings the faulty file back.",
+            "zipper repair --dry-run",
+            call -> {
+                call.warnOfInput();
+                return committer -> new Repair(committer).run();
+            });
+    static final Command EXPIRE = new MendingCommand(
+            "expire",
+            "Drop the history before a day. That is the versions that had ended, and the ledger's earlier loads. Nothing up to that day can be mended afterwards.",
+            "zipper expire --before 2015-01-01 --dry-run",
+            call -> {
+                long time = call.get(BEFORE).first(call.table());
+                return committer -> new Expire(committer).run(time, call.get(KEEP_ROWS));
+            },
+            BEFORE,
+            KEEP_ROWS);
+
+    /** Reads the flags, before the table is locked. */
+    private interface Plan extends IOFunction<Invocation, IOFunction<Committer, Report>> {}
+
+    private final Plan plan;
+
+    private MendingCommand(String name, String description, String example, Plan plan, Option<?>... options) {
+        super(name, Kind.WRITES, description, example, options);
+        this.plan = plan;
+    }
+
+    @Override
+    Setting.Need need(Flags flags) {
+        return name.matches("undo|redo") ? Setting.Need.TABLE : Setting.Need.COMPARISON;
+    }
+
+    @Override
+    public void run(Invocation invocation) throws IOException {
+        IOFunction<Committer, Report> change = plan.apply(invocation);
+        invocation.change(false, committer -> invocation.report(change.apply(committer)));
+    }
+}
