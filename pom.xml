@@ -449,7 +449,7 @@
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
+                  <version>0.13.8</version>
                 </path>
               </annotationProcessorPaths>
             </configuration>
