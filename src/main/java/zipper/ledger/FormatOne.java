@@ -1,10 +1,6 @@
 package zipper.ledger;
 
-import static zipper.ledger.LedgerReader.field;
-
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Rearranges a ledger of format 1 as format 2 has it. */
@@ -23,39 +19,38 @@ final class FormatOne {
 
     private FormatOne() {}
 
-    static void upgrade(JsonObject ledger) {
+    static void upgrade(StoredObject ledger) {
         for (String name : List.of("current", "undo", "redo")) {
             if (ledger.has(name)) {
-                ledger.add(name, generation(ledger.get(name)));
+                upgradeGeneration(ledger.object(name));
             }
         }
     }
 
-    private static JsonObject generation(JsonElement old) {
-        JsonObject json = contents(field(old, "table"));
-        JsonElement state = old.getAsJsonObject().get("state");
-        if (state != null) {
-            json.add("recorded", contents(field(state, "table")));
-            List.of("settings", "columns", "rows", "open").forEach(name -> json.add(name, field(state, name)));
-            JsonArray loads = new JsonArray();
-            for (JsonElement fields : field(state, "loads").getAsJsonArray()) {
-                JsonObject load = new JsonObject();
+    private static void upgradeGeneration(StoredObject json) {
+        addParts(json);
+        if (json.has("state")) {
+            StoredObject state = json.object("state");
+            addParts(state);
+            json.put("recorded", state);
+            List.of("settings", "columns", "rows", "open")
+                    .forEach(name -> json.put(name, state.get(name, Object.class)));
+            List<StoredObject> loads = new ArrayList<>();
+            for (Object fields : state.get("loads", List.class)) {
+                StoredObject load = new StoredObject();
                 for (int i = 0; i < LOAD_FIELDS.size(); i++) {
-                    load.add(LOAD_FIELDS.get(i), fields.getAsJsonArray().get(i));
+                    load.put(LOAD_FIELDS.get(i), ((List<?>) fields).get(i));
                 }
                 loads.add(load);
             }
-            json.add("loads", loads);
+            json.put("loads", loads);
         }
-        return json;
     }
 
-    private static JsonObject contents(JsonElement table) {
-        JsonObject json = new JsonObject();
-        if (field(table, "size").getAsLong() >= 0) {
-            json.add("parts", new JsonArray());
-            json.getAsJsonArray("parts").add(table);
+    private static void addParts(StoredObject json) {
+        StoredObject table = json.get("table", StoredObject.class);
+        if (table.get("size", Long.class) >= 0) {
+            json.put("parts", List.of(table));
         }
-        return json;
     }
 }

@@ -1,29 +1,39 @@
 package zipper.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.zip.CRC32;
 import org.apache.commons.io.function.IOBiConsumer;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
+import zipper.history.Counts;
 import zipper.history.InputStamp;
 import zipper.history.Load;
+import zipper.history.Matching;
 import zipper.history.Mode;
+import zipper.history.Period;
 import zipper.history.Ticks;
 import zipper.history.Unchanged;
+import zipper.schema.Schema;
 
 /**
- * Writes the ledger as JSON. A field that has its default is left out, so one can be added without touching old ledgers. What
- * an earlier release would misread needs a new {@link #VERSION} and a golden ledger.
+ * The ledger as JSON. One method spells each record's fields for both directions: it writes a record into an empty
+ * {@link StoredObject}, and reads a stored one when it is given a blank record.
+ *
+ * <p>A field that has its default is left out, so one can be added without touching old ledgers. What an earlier
+ * release would misread needs a new {@link #VERSION} and a golden ledger.
  */
 public final class LedgerFormat {
     public static final int VERSION = 3;
@@ -31,210 +41,210 @@ public final class LedgerFormat {
     /** How many loads are sealed together. Fewer than twice as many are read and written each night. */
     private static final int SEALED_TOGETHER = 64;
 
-    /** Starts the last field, which sums the file as it would be without it. */
-    static final String CHECKSUM = ",\"checksum\":\"";
+    private static final Part BLANK_PART = Part.ofFile("", 0, "", 0);
+    private static final InputStamp BLANK_STAMP = new InputStamp("", 0, 0, "", "");
+    private static final LoadLog.Sealed BLANK_LINK = new LoadLog.Sealed("", Period.DAWN, () -> LoadLog.EMPTY);
+    private static final Load BLANK_LOAD = new Load(
+            Period.DAWN, Mode.INCREMENT, new Matching(Unchanged.SKIP, List.of(), List.of(), Map.of()), Counts.NONE, 0);
 
-    private LedgerFormat() {}
+    private final IOFunction<String, LoadLog> olderLoads;
+    private final Map<String, byte[]> newFiles = new LinkedHashMap<>();
+
+    /** {@code olderLoads} reads a sealed file, once a command looks that far back. */
+    LedgerFormat(IOFunction<String, LoadLog> olderLoads) {
+        this.olderLoads = olderLoads;
+    }
 
     /** Returns the ledger's bytes, and hands over any new sealed files that it names. */
     public static byte[] write(Ledger ledger, IOBiConsumer<String, byte[]> sealedFiles) throws IOException {
-        Map<String, byte[]> sealed = new LinkedHashMap<>();
-        JsonObject json = new JsonObject();
-        json.addProperty("format", VERSION);
-        json.addProperty("serial", ledger.serial());
-        json.add("current", write(ledger.current(), Contents.NO_TABLE, sealed));
-        if (ledger.spare() != null) {
-            json.add(ledger.available().label(), write(ledger.spare(), ledger.contents(), sealed));
-        }
-        put(json, "sequence", ledger.permanent().sequence());
-        put(json, "erased", ledger.permanent().erased(), "");
-        write(ledger.permanent().journal(), json, sealed);
-        for (Map.Entry<String, byte[]> file : sealed.entrySet()) {
+        LedgerFormat format = new LedgerFormat(neverRead -> LoadLog.EMPTY);
+        StoredObject json = new StoredObject();
+        format.ledger(json, ledger);
+        for (Map.Entry<String, byte[]> file : format.newFiles.entrySet()) {
             sealedFiles.accept(file.getKey(), file.getValue());
         }
         return summed(json);
     }
 
-    private static byte[] summed(JsonObject json) {
-        String text = json.toString();
-        return (text.substring(0, text.length() - 1) + CHECKSUM + checksum(text + "\n") + "\"}\n").getBytes(UTF_8);
-    }
-
-    private static JsonObject write(Generation generation, Contents current, Map<String, byte[]> sealed) {
-        List<Part> own = generation.contents().without(current);
-        boolean shares = own.size() < generation.contents().parts().size()
-                && current.parts().size() > 1;
-        JsonObject json = write(shares ? Contents.of(own) : generation.contents());
-        if (shares) {
-            json.add(
-                    "shares-all-but",
-                    array(current.without(generation.contents()), part -> new JsonPrimitive(part.name())));
+    Ledger ledger(StoredObject json, Ledger ledger) {
+        int format = (int) json.number("format", VERSION);
+        long serial = json.number("serial", ledger.serial());
+        Generation current = generation(json.object("current"), ledger.current(), Contents.NO_TABLE);
+        Ledger.Available use = ledger.available();
+        for (Ledger.Available stored : Ledger.Available.values()) {
+            use = json.has(stored.label()) ? stored : use;
         }
-        State state = generation.state();
-        if (state != null) {
-            if (!state.contents().matches(generation.contents())) {
-                json.add("recorded", write(state.contents()));
-            }
-            json.add("settings", object(state.meaning()));
-            json.add("columns", array(state.columns(), JsonPrimitive::new));
-            if (!state.schema().types().isEmpty()) {
-                json.add("types", object(state.schema().types()));
-            }
-            put(json, "rows", state.rows());
-            put(json, "open", state.open());
-            for (State.Note note : State.Note.values()) {
-                put(json, note.label(), state.note(note), "");
-            }
-            write(state.loads(), json, sealed);
+        return new Ledger(
+                format,
+                serial,
+                current,
+                json.record(
+                        use.label(),
+                        ledger.spare(),
+                        Generation.NONE,
+                        (object, spare) -> generation(object, spare, current.contents())),
+                use,
+                new Ledger.Permanent(
+                        json.number("sequence", ledger.permanent().sequence()),
+                        json.text("erased", ledger.permanent().erased()),
+                        journal(json, sealOldest(ledger.permanent().journal()))));
+    }
+
+    private Generation generation(StoredObject json, Generation generation, Contents current) {
+        Contents contents = sharing(json, generation.contents(), current);
+        if (generation.state() == null && !json.has("settings")) {
+            return new Generation(contents, null);
         }
-        return json;
+        State blank = new State(contents, Map.of(), Schema.EMPTY, 0, 0, LoadLog.EMPTY, Map.of());
+        return new Generation(contents, state(json, requireNonNullElse(generation.state(), blank), contents));
     }
 
-    private static JsonObject write(Contents contents) {
-        JsonObject json = new JsonObject();
-        if (contents.exists()) {
-            json.add("parts", array(contents.parts(), LedgerFormat::write));
+    private State state(StoredObject json, State state, Contents contents) {
+        Contents other = state.contents().matches(contents) ? null : state.contents();
+        Contents recorded = json.record("recorded", other, Contents.NO_TABLE, LedgerFormat::contents);
+        Map<String, String> meaning = json.texts("settings", state.meaning());
+        Schema schema = Schema.of(
+                json.texts("columns", state.columns()),
+                json.texts("types", state.schema().types()));
+        long rows = json.number("rows", state.rows());
+        long open = json.number("open", state.open());
+        Map<State.Note, String> notes = new HashMap<>();
+        for (State.Note note : State.Note.values()) {
+            notes.put(note, json.text(note.label(), state.note(note)));
         }
-        return json;
+        return new State(
+                requireNonNullElse(recorded, contents), meaning, schema, rows, open, loads(json, state.loads()), notes);
     }
 
-    private static JsonObject write(Part part) {
-        JsonObject json = new JsonObject();
-        put(json, "name", part.name(), "");
-        put(json, "size", part.size());
-        put(json, "checksum", part.checksum(), "");
-        put(json, "location", part.location(), "");
-        put(json, "modified", part.modified());
-        put(json, "rows", part.rows());
-        return json;
+    /** A spare does not repeat the parts that the current generation has too. */
+    private static Contents sharing(StoredObject json, Contents contents, Contents current) {
+        List<Part> own = contents.without(current);
+        if (!json.has("shares-all-but")
+                && (own.size() == contents.parts().size() || current.parts().size() <= 1)) {
+            return contents(json, contents);
+        }
+        List<Part> parts = new ArrayList<>(contents(json, Contents.of(own)).parts());
+        List<String> names = current.without(contents).stream().map(Part::name).toList();
+        Set<String> lacking = Set.copyOf(json.list("shares-all-but", names, String.class));
+        current.parts().stream().filter(part -> !lacking.contains(part.name())).forEach(parts::add);
+        parts.sort(Comparator.comparing(Part::name));
+        return Contents.of(List.copyOf(parts));
     }
 
-    private static void write(LoadLog log, JsonObject into, Map<String, byte[]> sealed) {
+    private static Contents contents(StoredObject json, Contents contents) {
+        return contents.exists() || json.has("parts")
+                ? Contents.of(json.records("parts", contents.parts(), BLANK_PART, LedgerFormat::part))
+                : Contents.NO_TABLE;
+    }
+
+    private static Part part(StoredObject json, Part part) {
+        return new Part(
+                json.text("name", part.name()),
+                json.number("size", part.size()),
+                json.text("checksum", part.checksum()),
+                json.text("location", part.location()),
+                json.number("modified", part.modified()),
+                json.number("rows", part.rows()));
+    }
+
+    /** Where there are too many, the oldest are sealed first. */
+    LoadLog loads(StoredObject json, LoadLog log) {
         List<Load> loads = List.copyOf(log.recent().values());
-        JsonObject older = log.older() == null
-                ? null
-                : link(log.older().file(), log.older().last());
-        int next = 0;
-        for (; loads.size() - next >= 2 * SEALED_TOGETHER; next += SEALED_TOGETHER) {
-            String file = write(loads.subList(next, next + SEALED_TOGETHER), older, new JsonObject()) + "\n";
-            long last = loads.get(next + SEALED_TOGETHER - 1).time();
-            older = link("loads-" + Ticks.name(last) + "-" + checksum(file) + ".json", last);
-            sealed.put(older.get("file").getAsString(), file.getBytes(UTF_8));
+        LoadLog.Sealed older = log.older();
+        for (; loads.size() >= 2 * SEALED_TOGETHER; loads = loads.subList(SEALED_TOGETHER, loads.size())) {
+            StoredObject file = new StoredObject();
+            long last = loads(file, loads.subList(0, SEALED_TOGETHER), older).last();
+            byte[] bytes = file.toBytes();
+            older = link("loads-" + Ticks.name(last) + "-" + checksum(bytes) + ".json", last);
+            newFiles.put(older.file(), bytes);
         }
-        write(loads.subList(next, loads.size()), older, into);
+        return loads(json, loads, older);
     }
 
-    private static JsonObject write(List<Load> loads, @Nullable JsonObject older, JsonObject into) {
-        if (older != null) {
-            into.add("older", older);
-        }
-        into.add("loads", array(loads, LedgerFormat::write));
-        return into;
+    private LoadLog loads(StoredObject json, List<Load> loads, LoadLog.@Nullable Sealed older) {
+        LoadLog.Sealed linked = json.record(
+                "older",
+                older,
+                BLANK_LINK,
+                (object, link) -> link(object.text("file", link.file()), object.time("last", link.last())));
+        NavigableMap<Long, Load> recent = new TreeMap<>();
+        json.records("loads", loads, BLANK_LOAD, LedgerFormat::load).forEach(load -> recent.put(load.time(), load));
+        return new LoadLog(recent, linked);
     }
 
-    private static JsonObject link(String file, long last) {
-        JsonObject json = new JsonObject();
-        json.addProperty("file", file);
-        json.addProperty("last", Ticks.text(last));
-        return json;
+    private LoadLog.Sealed link(String file, long last) {
+        return new LoadLog.Sealed(file, last, () -> olderLoads.apply(file));
     }
 
-    private static JsonObject write(Load load) {
-        JsonObject json = new JsonObject();
-        json.addProperty("date", Ticks.text(load.time()));
-        put(json, "mode", load.mode().label(), Mode.INCREMENT.label());
-        put(json, "equal-rows", load.matching().unchanged().label(), Unchanged.SKIP.label());
-        put(json, "untracked", load.matching().untracked());
-        put(json, "overwrite", load.matching().overwrite());
-        if (!load.matching().types().isEmpty()) {
-            json.add("types", object(load.matching().types()));
-        }
-        put(json, "added", load.counts().added());
-        put(json, "changed", load.counts().changed());
-        put(json, "deleted", load.counts().deleted());
-        put(json, "unchanged", load.counts().unchanged());
-        put(json, "serial", load.serial());
-        put(json, "edition", load.edition());
-        if (load.repaired()) {
-            json.addProperty("repaired", true);
-        }
-        if (load.demoted()) {
-            json.addProperty("demoted", true);
-        }
-        if (load.input() != null) {
-            json.add("input", write(load.input()));
-        }
-        return json;
+    private static Load load(StoredObject json, Load load) {
+        return new Load(
+                json.time("date", load.time()),
+                json.choice("mode", load.mode(), Mode.INCREMENT),
+                new Matching(
+                        json.choice("equal-rows", load.matching().unchanged(), Unchanged.SKIP),
+                        json.texts("untracked", load.matching().untracked()),
+                        json.texts("overwrite", load.matching().overwrite()),
+                        json.texts("types", load.matching().types())),
+                new Counts(
+                        json.number("added", load.counts().added()),
+                        json.number("changed", load.counts().changed()),
+                        json.number("deleted", load.counts().deleted()),
+                        json.number("unchanged", load.counts().unchanged())),
+                json.number("serial", load.serial()),
+                json.flag("repaired", load.repaired()),
+                json.number("edition", load.edition()),
+                json.flag("demoted", load.demoted()),
+                json.record("input", load.input(), BLANK_STAMP, LedgerFormat::stamp));
     }
 
-    private static JsonObject write(InputStamp files) {
-        JsonObject json = new JsonObject();
-        put(json, "path", files.path(), "");
-        put(json, "size", files.size());
-        put(json, "modified", files.modified());
-        put(json, "listing", files.listing(), "");
-        put(json, "checksum", files.checksum(), "");
-        return json;
+    private static InputStamp stamp(StoredObject json, InputStamp files) {
+        return new InputStamp(
+                json.text("path", files.path()),
+                json.number("size", files.size()),
+                json.number("modified", files.modified()),
+                json.text("listing", files.listing()),
+                json.text("checksum", files.checksum()));
     }
 
-    private static void write(Journal journal, JsonObject into, Map<String, byte[]> sealed) {
+    private Journal sealOldest(Journal journal) {
         List<Journal.Line> lines = journal.recent();
-        long files = journal.sealed();
-        if (lines.size() > SEALED_TOGETHER) {
-            JsonObject file = new JsonObject();
-            file.add("changes", array(lines.subList(0, SEALED_TOGETHER), LedgerFormat::write));
-            sealed.put(Journal.file(++files), summed(file));
-            lines = lines.subList(SEALED_TOGETHER, lines.size());
+        if (lines.size() <= SEALED_TOGETHER) {
+            return journal;
         }
-        put(into, "sealed-changes", files);
-        into.add("changes", array(lines, LedgerFormat::write));
+        StoredObject file = new StoredObject();
+        journal(file, new Journal(lines.subList(0, SEALED_TOGETHER), 0));
+        newFiles.put(Journal.file(journal.sealed() + 1), summed(file));
+        return new Journal(lines.subList(SEALED_TOGETHER, lines.size()), journal.sealed() + 1);
     }
 
-    private static JsonObject write(Journal.Line line) {
-        JsonObject json = new JsonObject();
-        put(json, "time", line.time());
-        put(json, "user", line.user(), "");
-        put(json, "action", line.action(), "");
-        put(json, "subject", line.subject(), "");
-        put(json, "date", line.date(), "");
-        put(json, "input", line.input(), "");
-        put(json, "rejects", line.rejects(), "");
-        put(json, "millis", line.millis());
-        return json;
+    static Journal journal(StoredObject json, Journal journal) {
+        long sealed = json.number("sealed-changes", journal.sealed());
+        return new Journal(
+                json.records("changes", journal.recent(), Journal.Line.of("", "", ""), LedgerFormat::line), sealed);
     }
 
-    private static void put(JsonObject json, String name, String value, String fallback) {
-        if (!value.equals(fallback)) {
-            json.addProperty(name, value);
-        }
+    private static Journal.Line line(StoredObject json, Journal.Line line) {
+        return new Journal.Line(
+                json.number("time", line.time()),
+                json.text("user", line.user()),
+                json.text("action", line.action()),
+                json.text("date", line.date()),
+                json.text("input", line.input()),
+                json.text("rejects", line.rejects()),
+                json.number("millis", line.millis()),
+                json.text("subject", line.subject()));
     }
 
-    private static void put(JsonObject json, String name, long value) {
-        if (value != 0) {
-            json.addProperty(name, value);
-        }
+    /** The last field sums the file as it would be without it. */
+    private static byte[] summed(StoredObject json) {
+        json.put("checksum", checksum(json.toBytes()));
+        return json.toBytes();
     }
 
-    private static void put(JsonObject json, String name, List<String> values) {
-        if (!values.isEmpty()) {
-            json.add(name, array(values, JsonPrimitive::new));
-        }
-    }
-
-    private static JsonObject object(Map<String, String> fields) {
-        JsonObject json = new JsonObject();
-        fields.forEach((name, value) -> put(json, name, value, ""));
-        return json;
-    }
-
-    private static <T> JsonArray array(List<T> items, Function<T, JsonElement> writer) {
-        JsonArray array = new JsonArray();
-        items.forEach(item -> array.add(writer.apply(item)));
-        return array;
-    }
-
-    static String checksum(String text) {
-        return checksum(text.getBytes(UTF_8));
+    static void requireSummed(byte[] bytes, StoredObject json) {
+        String text = new String(bytes, UTF_8);
+        String summed = text.substring(0, text.lastIndexOf(",\"checksum\":\"")) + "}\n";
+        StoredObject.require(json.text("checksum", "").equals(checksum(summed.getBytes(UTF_8))));
     }
 
     static String checksum(byte[] bytes) {
