@@ -24,13 +24,17 @@ public final class Cursor {
         return bytes.longAt(at - Long.BYTES);
     }
 
+    public @Nullable String nextValue() {
+        int start = at;
+        at = bytes.endOfPacked(start) + 1;
+        return bytes.isNullAt(start) ? null : new String(bytes.array(), start, at - 1 - start, UTF_8);
+    }
+
     /** So many packed values. Any that the bytes end before are NULL. */
     public Row nextRow(int count) {
         @Nullable String[] values = new String[count];
         for (int i = 0; i < count && hasMore(); i++) {
-            int end = bytes.endOfPacked(at);
-            values[i] = bytes.isNullAt(at) ? null : new String(bytes.array(), at, end - at, UTF_8);
-            at = end + 1;
+            values[i] = nextValue();
         }
         return new Row(values);
     }

@@ -22,7 +22,7 @@ class JsonTest extends FolderCase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"%s\n%s\n", "\uFEFF%s\r\n\r\n%s", "[%s,%s]", " [\n%s ,\n%s\n]\n"})
+    @ValueSource(strings = {"%s\n%s\n", "\uFEFF%s\r\n\r\n%s", "\uFEFF%s\n\uFEFF%s\n", "[%s,%s]", " [\n%s ,\n%s\n]\n"})
     void linesAndArraysGiveTheSameRows(String shape) {
         folder.run(load(
                 "in.json",
@@ -66,6 +66,9 @@ class JsonTest extends FolderCase {
                 "[{'id':1},\n]",
                 "[{'id':1}]\n[{'id':2}]",
                 "[\n1]",
+                "[\n,{'id':1}]",
+                "[]\n{'id':1}",
+                "{'id':1}\n[{'id':2}]",
                 "{'id':1}\n{'id':'\\ud800'}"
             })
     void brokenJsonNamesItsLineAndNoValue(String json) {
