@@ -17,6 +17,7 @@ import zipper.text.Bytes;
 import zipper.text.Dialect;
 import zipper.text.Formulas;
 import zipper.text.Printer;
+import zipper.text.Utf8;
 
 /** An answer as CSV with a header. */
 public final class CsvOutput implements Answer {
@@ -43,7 +44,7 @@ public final class CsvOutput implements Answer {
         this.out = new BufferedOutputStream(out, 32 << 10);
         this.excel = excel;
         if (excel) {
-            this.out.write("\uFEFF".getBytes(UTF_8));
+            this.out.write(Utf8.MARK.getBytes(UTF_8));
         }
     }
 
