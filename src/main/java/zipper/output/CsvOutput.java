@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Guard;
@@ -21,7 +21,6 @@ import zipper.text.Utf8;
 
 /** An answer as CSV with a header. */
 public final class CsvOutput implements Answer {
-
     private final OutputStream out;
     private final boolean excel;
     private final boolean onTerminal;
@@ -79,11 +78,7 @@ public final class CsvOutput implements Answer {
         line.clear();
         printer.print(new Row(values), line);
         Printer.endLine(line, 0);
-        try {
-            line.writeTo(out);
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
+        Uncheck.run(() -> line.writeTo(out));
     }
 
     @Override

@@ -7,10 +7,16 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
@@ -19,15 +25,24 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.schema.Schema;
+import zipper.spill.Pipeline;
 
 /** DuckDB in this process, with a folder for its files. It installs and fetches nothing, and its memory is capped. */
 public final class DuckDb implements Closeable {
+    private static final int MEGABYTES = 1000;
+
+    /** The options of every DuckDB in this process. */
+    public static final Map<String, String> LIMITS = Map.ofEntries(
+            Map.entry("autoinstall_known_extensions", "false"),
+            Map.entry("autoload_known_extensions", "false"),
+            Map.entry("memory_limit", MEGABYTES + "MB"),
+            Map.entry("threads", Integer.toString(Pipeline.THREADS)));
 
     /** Goes when this is closed. */
     public final Path folder;
 
     private final Connection connection;
-    private int megabytes = DuckOptions.MEGABYTES;
+    private int megabytes = MEGABYTES;
 
     /** A column of a result, with its type as DuckDB names it. */
     public record Column(String name, String type) {
@@ -43,7 +58,7 @@ public final class DuckDb implements Closeable {
     public DuckDb(IOSupplier<Path> folders) throws IOException {
         this.folder = folders.get().toAbsolutePath();
         Properties options = new Properties();
-        options.putAll(DuckOptions.LIMITS);
+        options.putAll(LIMITS);
         options.put("temp_directory", folder.resolve("spill").toString());
         try {
             this.connection = Drivers.accepting("jdbc:duckdb:", "").connect("jdbc:duckdb:", options);
@@ -77,6 +92,26 @@ public final class DuckDb implements Closeable {
                     "Correct the name in the source. An answer can leave it out with --columns, or be written as CSV.");
         }
         return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** The statement that gives a session this zone. */
+    public static String setting(ZoneId zone) {
+        return "SET TimeZone = " + literal(nameOf(zone));
+    }
+
+    /** DuckDB takes no bare offset, so a zone that keeps it all year stands in. */
+    private static String nameOf(ZoneId zone) {
+        if (!(zone.normalized() instanceof ZoneOffset offset)) {
+            return zone.getId();
+        }
+        Instant now = Instant.now();
+        return ZoneId.getAvailableZoneIds().stream()
+                .filter(id -> id.contains("/")
+                        && ZoneId.of(id).getRules().getOffset(now).equals(offset)
+                        && ZoneId.of(id).getRules().nextTransition(now) == null)
+                .min(Comparator.comparing((String id) -> !id.startsWith("Etc/GMT"))
+                        .thenComparing(Comparator.naturalOrder()))
+                .orElse(offset.getId());
     }
 
     /** For a function that would take it for a pattern. */
@@ -132,6 +167,20 @@ public final class DuckDb implements Closeable {
             }
         }
         return values;
+    }
+
+    /** Those of the items whose condition some row meets, in one scan of what follows FROM. */
+    public <T> List<T> occurring(List<T> items, Function<T, String> condition, String from) throws SQLException {
+        if (items.isEmpty()) {
+            return items;
+        }
+        List<String> met = firstRow(items.stream()
+                .map(item -> "bool_or(" + condition.apply(item) + ")")
+                .collect(Collectors.joining(", ", "SELECT ", " FROM " + from)));
+        return IntStream.range(0, items.size())
+                .filter(i -> met.get(i).equals("true"))
+                .mapToObj(items::get)
+                .toList();
     }
 
     /** The numbers in the first column. */

@@ -2,10 +2,9 @@ package zipper.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Row;
 
@@ -70,11 +69,7 @@ public final class Printer {
 
     private String quoted(String value) {
         StringBuilder text = new StringBuilder(value.length() + 8);
-        try {
-            csv.print(value, text, true);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
+        Uncheck.run(() -> csv.print(value, text, true));
         return text.toString();
     }
 }

@@ -30,7 +30,8 @@ public final class LoadList {
 
     private static Stream<String> fields(Load load, Grain grain) {
         Counts counts = load.counts();
-        return Stream.<Object>of( grain.text(load.time()),
+        return Stream.<Object>of(
+                        grain.text(load.time()),
                         load.mode().label(),
                         counts.added(),
                         counts.changed(),

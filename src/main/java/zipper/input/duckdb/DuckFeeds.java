@@ -25,7 +25,6 @@ import zipper.schema.ValueType;
 import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.sql.DuckDb;
-import zipper.sql.DuckOptions;
 import zipper.sql.TextTable;
 import zipper.text.Bytes;
 
@@ -170,8 +169,7 @@ public record DuckFeeds(InputRules rules, Workspace workspace) {
     private DuckDb open() throws IOException {
         DuckDb duck = new DuckDb(workspace.folders());
         try {
-            duck.run("SET TimeZone = "
-                    + DuckDb.literal(DuckOptions.nameOf(settings().zone().roughId())));
+            duck.run(DuckDb.setting(settings().zone().roughId()));
             return duck;
         } catch (SQLException unknown) {
             duck.close();

@@ -88,6 +88,6 @@ final class DuckQuery {
                             plan.writesLongDecimalsAsJson());
         }
         duck.run("CREATE OR REPLACE VIEW input AS " + rows);
-        DuckRows.deliver(duck, NAME, query, columns, settings, sinks);
+        DuckRows.deliver(duck, NAME, query, columns, List.of(), settings, sinks);
     }
 }

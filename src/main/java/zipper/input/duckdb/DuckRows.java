@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -34,9 +35,17 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
     private final Feed.Sink sink;
     private final Fields fields;
     private final List<Conversion> conversions;
-    private final boolean[] respelled;
+    private final List<Lost> lost;
+    private final boolean[] decoded;
     private Chunk chunk = new Chunk();
     private int record;
+
+    /** Values that throw if they are asked for: those of a column in some rows, or in all if {@code rows} is null. */
+    record Lost(int column, @Nullable BitSet rows, Failure failure) {
+        boolean has(long line) {
+            return rows == null || rows.get(Math.toIntExact(line));
+        }
+    }
 
     /** How a type gets its one spelling: what DuckDB writes for a column {@code %s}, and what is left to do. */
     private record Conversion(String sql, @Nullable UnaryOperator<String> respelling) {
@@ -70,14 +79,16 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
         }
     }
 
-    private DuckRows(List<Conversion> conversions, Settings settings, Feed.Sink sink) {
+    private DuckRows(List<Conversion> conversions, List<Lost> lost, Settings settings, Feed.Sink sink) {
         this.sink = sink;
         this.conversions = conversions;
+        this.lost = lost;
         this.fields =
                 new Fields(Dialect.COMMAS, conversions.size(), "", true).keepingQuotedEmpty(!settings.emptyIsNull());
-        this.respelled = new boolean[conversions.size()];
-        IntStream.range(0, respelled.length)
-                .forEach(i -> respelled[i] = conversions.get(i).respelling() != null);
+        this.decoded = new boolean[conversions.size()];
+        IntStream.range(0, decoded.length)
+                .forEach(i -> decoded[i] = conversions.get(i).respelling() != null);
+        lost.forEach(values -> decoded[values.column()] = true);
     }
 
     /** Whether the column's text has the session's zone in it, as that of an instant inside JSON does. */
@@ -90,6 +101,7 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
             String name,
             String select,
             List<DuckDb.Column> columns,
+            List<Lost> lost,
             Settings settings,
             Supplier<Feed.Sink> sinks)
             throws SQLException, IOException {
@@ -110,7 +122,7 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
                             new RecordCutter.Options(name, RecordCutter.LONGEST_RECORD, null),
                             1,
                             Chunk.USUAL_SIZE),
-                    () -> new DuckRows(conversions, settings, sinks.get()));
+                    () -> new DuckRows(conversions, lost, settings, sinks.get()));
         } catch (Failure failure) {
             // The scanner takes text that zipper had written for a table's.
             throw failure.kind() == Failure.Kind.UNSOUND ? new Failure(Failure.Kind.REFUSED, failure.lines()) : failure;
@@ -139,6 +151,11 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
 
     @Override
     public @Nullable String value(int column) {
+        for (Lost values : lost) {
+            if (values.column() == column && values.has(line())) {
+                throw values.failure();
+            }
+        }
         String text = fields.value(column);
         UnaryOperator<String> respelling = conversions.get(column).respelling();
         return text == null || respelling == null ? text : respelling.apply(text);
@@ -146,7 +163,7 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
 
     @Override
     public void pack(int column, Bytes into) {
-        if (column >= 0 && respelled[column]) {
+        if (column >= 0 && decoded[column]) {
             into.pack(value(column));
         } else {
             fields.pack(column, into);

@@ -1,7 +1,6 @@
 package zipper.input.duckdb;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import zipper.diagnostics.Failure;
@@ -26,7 +25,7 @@ final class LongNumbers {
     private final String rows;
 
     /** Those of the input that have such a number. */
-    private final List<DuckDb.Column> columns = new ArrayList<>();
+    private final List<DuckDb.Column> columns;
 
     /** {@code rows} selects the input, of which the query uses these columns. */
     LongNumbers(DuckDb duck, String rows, List<DuckDb.Column> used) throws SQLException {
@@ -35,20 +34,14 @@ final class LongNumbers {
         List<DuckDb.Column> texts = used.stream()
                 .filter(column -> column.isNested() || column.type().matches("VARCHAR|JSON"))
                 .toList();
-        StringJoiner search = new StringJoiner(", ", "SELECT ", " FROM (" + rows + ")").add("count(*)");
-        for (DuckDb.Column column : texts) {
-            String text = asText(column, "JSON");
-            search.add("bool_or(CASE WHEN " + MAYBE_LONG.formatted(text)
-                    + " THEN list_bool_or(list_transform(regexp_extract_all(" + text + ", '[:,\\[](?:\\s|\\\\[nrt])*-?("
-                    + NUMBER + ")\\b', 1), lambda n: " + isRounded("n")
-                    + ")) END)");
-        }
-        List<String> found = duck.firstRow(search.toString());
-        for (int i = 0; i < texts.size(); i++) {
-            if (Boolean.parseBoolean(found.get(i + 1))) {
-                columns.add(texts.get(i));
-            }
-        }
+        this.columns = duck.occurring(texts, LongNumbers::hasOne, "(" + rows + ")");
+    }
+
+    private static String hasOne(DuckDb.Column column) {
+        String text = asText(column, "JSON");
+        return "CASE WHEN " + MAYBE_LONG.formatted(text) + " THEN list_bool_or(list_transform(regexp_extract_all("
+                + text + ", '[:,\\[](?:\\s|\\\\[nrt])*-?(" + NUMBER + ")\\b', 1), lambda n: " + isRounded("n")
+                + ")) END";
     }
 
     /** Gives queries the function that the refusal advises. */

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -33,14 +32,7 @@ import zipper.time.Zone;
 /** An input's Parquet files, which must have one schema. */
 final class ParquetFiles {
     private final DuckDb duck;
-    private final List<File> files = new ArrayList<>();
-
-    private record File(
-            String name, Path path, List<DuckDb.Column> columns, boolean isEncrypted, ParquetLosses losses) {
-        List<String> names() {
-            return columns.stream().map(DuckDb.Column::name).toList();
-        }
-    }
+    private final List<ParquetFile> files = new ArrayList<>();
 
     ParquetFiles(InputFiles input, DuckDb duck, Host host) throws IOException {
         this.duck = duck;
@@ -56,37 +48,27 @@ final class ParquetFiles {
                 }
             }
             try {
-                List<DuckDb.Column> columns = duck.describe(DuckDb.parquet(List.of(path)));
-                ParquetFooter footer = new ParquetFooter(name, path);
-                ParquetChecksums.verify(footer);
-                add(new File(
-                        name,
-                        path,
-                        columns,
-                        footer.leaves.stream().anyMatch(footer::isEncrypted),
-                        new ParquetLosses(duck, footer, columns, files.size())));
+                add(new ParquetFile(duck, name, path, files.size()));
             } catch (SQLException failure) {
                 throw unreadable(name, failure);
             }
         }
     }
 
-    private void add(File file) {
+    private void add(ParquetFile file) {
         files.add(file);
-        Set<DuckDb.Column> first = new HashSet<>(files.get(0).columns());
-        Set<DuckDb.Column> own = new HashSet<>(file.columns());
-        if (!first.equals(own)) {
+        ParquetFile first = files.get(0);
+        if (!Set.copyOf(first.columns).equals(Set.copyOf(file.columns))) {
             throw Failure.refused(
-                    file.name() + " has another schema than " + files.get(0).name() + ": it has "
-                            + beyond(file.columns(), first) + " in place of "
-                            + beyond(files.get(0).columns(), own) + ".",
+                    file.footer.name + " has another schema than " + first.footer.name + ": it has "
+                            + beyond(file, first) + " in place of " + beyond(first, file) + ".",
                     "Write all parts of a load with one schema, or load them apart.");
         }
     }
 
-    private static String beyond(List<DuckDb.Column> columns, Set<DuckDb.Column> shared) {
-        List<String> others = columns.stream()
-                .filter(column -> !shared.contains(column))
+    private static String beyond(ParquetFile file, ParquetFile other) {
+        List<String> others = file.columns.stream()
+                .filter(column -> !other.columns.contains(column))
                 .map(column -> column.name() + " " + column.type())
                 .toList();
         return others.isEmpty() ? "nothing" : Wording.list(others);
@@ -102,14 +84,16 @@ final class ParquetFiles {
         // Neighbours that are alike share a scan. Others cannot, or the rows would lose the order of their files.
         for (int from = 0, to = 1; from < files.size(); from = to++) {
             String added = added(files.get(from), folders);
-            String whole = files.get(from).losses().selectWhole(used);
+            String whole = files.get(from).selectWhole(used);
             while (whole == null
                     && to < files.size()
-                    && files.get(to).losses().selectWhole(used) == null
+                    && files.get(to).selectWhole(used) == null
                     && added(files.get(to), folders).equals(added)) {
                 to++;
             }
-            List<Path> paths = files.subList(from, to).stream().map(File::path).toList();
+            List<Path> paths = files.subList(from, to).stream()
+                    .map(file -> file.footer.path)
+                    .toList();
             selects.add("SELECT *" + added + " FROM (" + (whole == null ? DuckDb.parquet(paths) : whole) + ")");
         }
         return files.isEmpty() ? null : union(selects);
@@ -124,9 +108,9 @@ final class ParquetFiles {
                         + union(selects.subList(half, selects.size())) + ")";
     }
 
-    private static String added(File file, FolderColumns folders) {
-        Names own = new Names(file.names());
-        return folders.of(file.name()).entrySet().stream()
+    private static String added(ParquetFile file, FolderColumns folders) {
+        Names own = new Names(file.columns.stream().map(DuckDb.Column::name).toList());
+        return folders.of(file.footer.name).entrySet().stream()
                 .filter(column -> !own.has(column.getKey()))
                 .map(column -> ", " + (column.getValue() == null ? "NULL" : DuckDb.literal(column.getValue()))
                         + "::VARCHAR AS " + DuckDb.identifier(column.getKey()))
@@ -136,28 +120,28 @@ final class ParquetFiles {
     /** Hands on the rows that {@link #select} leaves out, under the columns of the query's result. */
     void deliverBadRows(Set<String> used, Feed.Section result, Function<Feed.Section, Supplier<Feed.Sink>> parts)
             throws SQLException, IOException {
-        for (File file : files) {
-            Iterator<DecodedItem> rows = file.losses().badRows(used).iterator();
+        for (ParquetFile file : files) {
+            Iterator<DecodedItem> rows = file.badRows(used).iterator();
             if (rows.hasNext()) {
                 DecodedItem.deliver(
                         () -> rows.hasNext() ? rows.next() : null,
-                        parts.apply(new Feed.Section(file.name(), result.place(), result.schema())));
+                        parts.apply(new Feed.Section(file.footer.name, result.place(), result.schema())));
             }
         }
     }
 
     void deliver(Settings settings, Predicate<String> isRead, Function<Feed.Section, Supplier<Feed.Sink>> parts)
             throws IOException {
-        for (File file : files) {
-            boolean showsZone = file.columns().stream()
-                    .anyMatch(column -> DuckRows.showsZone(column) && isRead.test(column.name()));
+        for (ParquetFile file : files) {
+            boolean showsZone =
+                    file.columns.stream().anyMatch(column -> DuckRows.showsZone(column) && isRead.test(column.name()));
             Supplier<Feed.Sink> sinks = parts.apply(new Feed.Section(
-                    file.name(),
-                    file.name(),
-                    new Schema(file.columns().stream().map(DuckDb.Column::typed).toList()),
+                    file.footer.name,
+                    file.footer.name,
+                    new Schema(file.columns.stream().map(DuckDb.Column::typed).toList()),
                     showsZone ? Zone.Use.CONVERSION : Zone.Use.NONE));
             try {
-                file.losses().deliver(settings, sinks);
+                file.deliver(settings, sinks);
             } catch (SQLException failure) {
                 throw unreadable(file, failure);
             }
@@ -166,19 +150,19 @@ final class ParquetFiles {
 
     /** Reads every value, to tell a damaged file from a query that fails. */
     void requireIntact() {
-        for (File file : files) {
+        for (ParquetFile file : files) {
             try {
-                duck.run("SELECT max(hash(COLUMNS(*))) FROM (" + DuckDb.parquet(List.of(file.path())) + ")");
+                duck.run("SELECT max(hash(COLUMNS(*))) FROM (" + file.select() + ")");
             } catch (SQLException failure) {
                 throw unreadable(file, failure);
             }
         }
     }
 
-    private static Failure unreadable(File file, SQLException failure) {
-        return file.isEncrypted()
-                ? unsupported(file.name(), "it has encrypted columns")
-                : unreadable(file.name(), failure);
+    private static Failure unreadable(ParquetFile file, SQLException failure) {
+        return file.footer.leaves.stream().anyMatch(file.footer::isEncrypted)
+                ? unsupported(file.footer.name, "it has encrypted columns")
+                : unreadable(file.footer.name, failure);
     }
 
     private static Failure unreadable(String name, SQLException failure) {

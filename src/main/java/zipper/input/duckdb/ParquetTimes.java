@@ -1,5 +1,8 @@
 package zipper.input.duckdb;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -105,14 +108,14 @@ final class ParquetTimes {
     }
 
     private static boolean isCut(ParquetFooter.Leaf leaf) {
-        LogicalType type = leaf.field().isSetLogicalType() ? leaf.field().getLogicalType() : new LogicalType();
+        LogicalType type = requireNonNullElse(leaf.field().getLogicalType(), new LogicalType());
         return isInt96(leaf)
                 || (type.isSetTIMESTAMP()
                         && type.getTIMESTAMP().isIsAdjustedToUTC()
-                        && type.getTIMESTAMP().getUnit().isSetNANOS())
+                        && requireNonNull(type.getTIMESTAMP().getUnit()).isSetNANOS())
                 || (type.isSetTIME()
                         && type.getTIME().isIsAdjustedToUTC()
-                        && type.getTIME().getUnit().isSetNANOS());
+                        && requireNonNull(type.getTIME().getUnit()).isSetNANOS());
     }
 
     private void write(ParquetFooter footer, List<ParquetFooter.Leaf> leaves) throws IOException {
@@ -147,7 +150,9 @@ final class ParquetTimes {
         return new ColumnChunk(start)
                 .setMeta_data(new ColumnMetaData(
                         isInt96(leaf) ? Type.FIXED_LEN_BYTE_ARRAY : Type.INT64,
-                        chunk.getEncodings().stream().filter(Objects::nonNull).toList(),
+                        requireNonNull(chunk.getEncodings()).stream()
+                                .filter(Objects::nonNull)
+                                .toList(),
                         chunk.getPath_in_schema(),
                         chunk.getCodec(),
                         chunk.getNum_values(),

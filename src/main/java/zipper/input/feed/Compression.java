@@ -9,17 +9,15 @@ import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
@@ -162,36 +160,24 @@ final class Compression {
     }
 
     /** One zlib stream after another; the JDK's reader stops after the first. */
-    private static final class ZlibStreams extends BulkStream {
-        private final InputStream packed;
-        private final Inflater inflater = new Inflater();
-        private ByteBuffer unread = ByteBuffer.allocate(0);
-
+    private static final class ZlibStreams extends InflaterInputStream {
         ZlibStreams(InputStream packed) {
-            this.packed = packed;
+            super(packed, new Inflater(), BUFFER_SIZE);
         }
 
         @Override
         public int read(byte[] into, int from, int length) throws IOException {
-            int count = 0;
-            while (count == 0 && length > 0) {
-                unread = unread.hasRemaining() ? unread : ByteBuffer.wrap(packed.readNBytes(BUFFER_SIZE));
-                boolean ended = !unread.hasRemaining();
-                if (inflater.finished()) {
-                    if (ended) {
-                        return -1;
-                    }
-                    inflater.reset();
+            int count;
+            while ((count = super.read(into, from, length)) < 0) {
+                int unread = inf.getRemaining();
+                if (inf.needsDictionary()) {
+                    throw new IOException("it needs a dictionary");
                 }
-                inflater.setInput(unread);
-                try {
-                    count = inflater.inflate(into, from, length);
-                } catch (DataFormatException damage) {
-                    throw new IOException(damage.getMessage(), damage);
+                if (unread == 0 && isAtEnd(in)) {
+                    break;
                 }
-                if (count == 0 && !inflater.finished() && (ended || inflater.needsDictionary())) {
-                    throw new EOFException();
-                }
+                inf.reset();
+                inf.setInput(buf, len - unread, unread);
             }
             return count;
         }

@@ -47,12 +47,13 @@ public record DecodedItem(
             }
             return batch.isEmpty() ? null : batch;
         };
-        Pipeline.run(batches, batch -> batch.get(batch.size() - 1).size() > 8 * Chunk.USUAL_SIZE, () -> {
-            Feed.Sink sink = sinks.get();
-            return batch -> {
-                batch.forEach(sink::take);
-                return sink::deliver;
-            };
-        });
+        Pipeline.<List<DecodedItem>>run(
+                batches, batch -> batch.get(batch.size() - 1).size() > 8 * Chunk.USUAL_SIZE, () -> {
+                    Feed.Sink sink = sinks.get();
+                    return batch -> {
+                        batch.forEach(sink::take);
+                        return sink::deliver;
+                    };
+                });
     }
 }

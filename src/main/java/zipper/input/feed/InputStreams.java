@@ -26,7 +26,6 @@ record InputStreams(InputFiles files, TextSettings settings, Doubts doubts, Host
                     read(name, member, parts);
                 });
             } else {
-
                 try (InputStream raw = host.progress().watch(file.toString(), Files.size(file), files.open(file))) {
                     read(file.toString(), raw, parts);
                 }

@@ -1,7 +1,6 @@
 package zipper.input.feed;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
@@ -14,19 +13,13 @@ final class LongerDelimiter {
 
     /** {@code rows} were cut by the dialect that zipper found. */
     static void refuse(TextSettings settings, Dialect dialect, List<List<String>> rows, String place) {
-        if (settings.delimiter() == null
-                && dialect.delimiter().equals("|")
-                && !rows.isEmpty()
-                && rows.stream().allMatch(row -> row.size() == 1 || suggestedBy(row) != null)
-                && rows.stream().anyMatch(row -> row.size() > 1)) {
+        if (settings.delimiter() != null || !dialect.delimiter().equals("|")) {
+            return;
+        }
+        List<List<String>> cut = rows.stream().filter(row -> row.size() != 1).toList();
+        if (!cut.isEmpty() && cut.stream().allMatch(row -> suggestedBy(row) != null)) {
             throw Failure.refused(
-                    place + ": the | may be part of a longer delimiter, such as "
-                            + rows.stream()
-                                    .map(LongerDelimiter::suggestedBy)
-                                    .filter(Objects::nonNull)
-                                    .findFirst()
-                                    .orElseThrow()
-                            + ".",
+                    place + ": the | may be part of a longer delimiter, such as " + suggestedBy(cut.get(0)) + ".",
                     "Set input-delimiter to the whole of it, or to | alone.");
         }
     }

@@ -278,21 +278,12 @@ final class ShapeFinder {
         }
         Heading first = rowLike.get(0);
         String place = name + ":" + Heading.lineAt(head, first.start());
-        String remedy = "Move the header up if that is data. Drop titles with skip-lines.";
-        if (rowLike.size() > 1) {
-            rules.doubts()
-                    .add(
-                            Guard.ROW_ABOVE_HEADER,
-                            place + ": " + rowLike.size()
-                                    + " lines above the header have its number of fields, so they may be data.",
-                            remedy);
-        } else if (hasNumberAsKey(first, header)) {
-            rules.doubts()
-                    .add(
-                            Guard.ROW_ABOVE_HEADER,
-                            place
-                                    + ": a line above the header has its number of fields, and a number as its key, so it may be data.",
-                            remedy);
+        if (rowLike.size() > 1 || hasNumberAsKey(first, header)) {
+            String sign = rowLike.size() > 1
+                    ? rowLike.size() + " lines above the header have its number of fields, so they may be data."
+                    : "a line above the header has its number of fields, and a number as its key, so it may be data.";
+            String remedy = "Move the header up if that is data. Drop titles with skip-lines.";
+            rules.doubts().add(Guard.ROW_ABOVE_HEADER, place + ": " + sign, remedy);
         } else {
             String shown = IntStream.range(0, names.size())
                     .mapToObj(i ->

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
@@ -179,8 +180,7 @@ final class TextRecords implements Pipeline.Worker<Chunk>, Feed.Item {
         return text.lines().skip(1).findAny().isPresent()
                 && text.lines()
                         .filter(line -> !line.isEmpty())
-                        .mapToInt(line ->
-                                (line.length() - line.replace(delimiter, "").length()) / delimiter.length() + 1 - lead)
+                        .mapToInt(line -> StringUtils.countMatches(line, delimiter) + 1 - lead)
                         .allMatch(count -> count >= shape.narrowest() && count <= shape.widest());
     }
 

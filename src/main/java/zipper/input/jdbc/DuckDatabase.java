@@ -15,13 +15,12 @@ import java.util.HashMap;
 import java.util.Map;
 import zipper.history.Ticks;
 import zipper.sql.DuckDb;
-import zipper.sql.DuckOptions;
 
 /** A session with a DuckDB database that {@code input} names. */
 record DuckDatabase(ZoneId zone) implements Vendor {
     @Override
     public Connection connect(String url, Login login) throws SQLException {
-        Map<String, String> options = new HashMap<>(DuckOptions.LIMITS);
+        Map<String, String> options = new HashMap<>(DuckDb.LIMITS);
         // The driver would end a streamed result in silence where the query fails.
         options.put("jdbc_stream_results", "false");
         // A file that is missing would be created. A database in memory cannot be read-only.
@@ -41,7 +40,7 @@ record DuckDatabase(ZoneId zone) implements Vendor {
     public void begin(Connection connection) throws SQLException {
         Vendor.super.begin(connection);
         try (Statement statement = connection.createStatement()) {
-            statement.execute("SET TimeZone = " + DuckDb.literal(DuckOptions.nameOf(zone)));
+            statement.execute(DuckDb.setting(zone));
         }
     }
 

@@ -1,5 +1,7 @@
 package zipper.input.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -11,24 +13,25 @@ import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.input.duckdb.DuckRows.Lost;
 import zipper.input.feed.DecodedItem;
 import zipper.input.feed.Feed;
 import zipper.settings.Settings;
 import zipper.sql.DuckDb;
-import zipper.text.Bytes;
 
-/** The values of one Parquet file that DuckDB would read wrongly. Each is mended or refused, if the load reads it. */
-final class ParquetLosses {
+/** One Parquet file. A value that DuckDB would read wrongly is mended or refused, if the load reads it. */
+final class ParquetFile {
     private static final int MOST_DIGITS = 38;
     private static final String LEAVE_OUT = ", or leave the column out with exclude or input-query.";
 
+    final ParquetFooter footer;
+    final List<DuckDb.Column> columns;
+
     private final DuckDb duck;
-    private final String fileName;
-    private final Path path;
-    private final List<DuckDb.Column> columns;
     private final ParquetTimes times;
     private final List<Loss> losses = new ArrayList<>();
 
@@ -45,12 +48,11 @@ final class ParquetLosses {
             @Nullable String exact) {}
 
     /** {@code number} tells the file from the input's others. */
-    ParquetLosses(DuckDb duck, ParquetFooter footer, List<DuckDb.Column> columns, int number)
-            throws IOException, SQLException {
+    ParquetFile(DuckDb duck, String name, Path path, int number) throws IOException, SQLException {
         this.duck = duck;
-        this.fileName = footer.name;
-        this.path = footer.path;
-        this.columns = columns;
+        this.columns = duck.describe(DuckDb.parquet(List.of(path)));
+        this.footer = new ParquetFooter(name, path);
+        footer.verifyPages();
         this.times = new ParquetTimes(duck, footer, duck.folder.resolve(number + ".times.parquet"));
         for (ParquetFooter.Leaf leaf : footer.leaves) {
             if (digits(leaf.field()) > MOST_DIGITS) {
@@ -62,22 +64,12 @@ final class ParquetLosses {
             }
         }
         List<Loss> possible = times.times.stream().flatMap(this::possibleIn).toList();
-        if (!possible.isEmpty()) {
-            List<String> found = duck.firstRow(possible.stream()
-                    .map(loss -> "bool_or(" + loss.condition() + ")")
-                    .collect(Collectors.joining(", ", "SELECT ", " FROM " + times.raw())));
-            for (int i = 0; i < found.size(); i++) {
-                if (Boolean.parseBoolean(found.get(i))) {
-                    losses.add(possible.get(i));
-                }
-            }
-        }
+        losses.addAll(duck.occurring(possible, Loss::condition, times.raw()));
     }
 
     private static int digits(SchemaElement field) {
-        return field.isSetLogicalType() && field.getLogicalType().isSetDECIMAL()
-                ? field.getLogicalType().getDECIMAL().getPrecision()
-                : field.getPrecision();
+        LogicalType type = field.getLogicalType();
+        return type != null && type.isSetDECIMAL() ? type.getDECIMAL().getPrecision() : field.getPrecision();
     }
 
     private String name(ParquetFooter.Leaf leaf) {
@@ -117,25 +109,28 @@ final class ParquetLosses {
                   || if(isfinite(%1$s), '%3$s', '')""".formatted(isInstant ? "timezone('UTC', " + value + ")" : value, nanoseconds, isInstant ? "Z" : "");
     }
 
-    private String file() {
-        return DuckDb.parquet(List.of(path));
+    String select() {
+        return DuckDb.parquet(List.of(footer.path));
     }
 
     private String besideRawTimes() {
-        return " FROM (" + file() + ") file POSITIONAL JOIN " + times.raw();
+        return " FROM (" + select() + ") file POSITIONAL JOIN " + times.raw();
     }
 
-    /** By their numbers, from 1. */
-    private BitSet rowsOf(Loss loss) throws SQLException {
-        return duck.numbers("SELECT line FROM (SELECT row_number() OVER () AS line, " + loss.condition()
-                + " AS lost FROM " + times.raw() + ") WHERE lost");
+    /** Rows are numbered from 1. */
+    private Lost find(Loss loss) throws SQLException {
+        BitSet rows = !loss.failure().isOfOneRow()
+                ? null
+                : duck.numbers("SELECT line FROM (SELECT row_number() OVER () AS line, " + loss.condition()
+                        + " AS lost FROM " + times.raw() + ") WHERE lost");
+        return new Lost(loss.column(), rows, loss.failure());
     }
 
     /** Delivers every row. Asking for a value that is lost throws, so that a column which the load ignores does no harm. */
     void deliver(Settings settings, Supplier<Feed.Sink> sinks) throws SQLException, IOException {
         List<DuckDb.Column> read = new ArrayList<>(columns);
         StringJoiner mended =
-                new StringJoiner(", ", "SELECT file.* REPLACE (", ")" + besideRawTimes()).setEmptyValue(file());
+                new StringJoiner(", ", "SELECT file.* REPLACE (", ")" + besideRawTimes()).setEmptyValue(select());
         List<Lost> lost = new ArrayList<>();
         for (Loss loss : losses) {
             String name = columns.get(loss.column()).name();
@@ -143,16 +138,10 @@ final class ParquetLosses {
                 mended.add(loss.exact() + " AS " + DuckDb.identifier(name));
                 read.set(loss.column(), new DuckDb.Column(name, "VARCHAR"));
             } else {
-                lost.add(new Lost(loss, loss.failure().isOfOneRow() ? rowsOf(loss) : null));
+                lost.add(find(loss));
             }
         }
-        DuckRows.deliver(
-                duck,
-                fileName,
-                mended.toString(),
-                read,
-                settings,
-                lost.isEmpty() ? sinks : () -> new GuardedSink(sinks.get(), lost));
+        DuckRows.deliver(duck, footer.name, mended.toString(), read, lost, settings, sinks);
     }
 
     private List<Loss> lossesIn(Set<String> used) {
@@ -161,7 +150,7 @@ final class ParquetLosses {
                 .toList();
         for (Loss loss : found) {
             if (!loss.failure().isOfOneRow()) {
-                throw loss.failure().at(fileName);
+                throw loss.failure().at(footer.name);
             }
         }
         return found;
@@ -183,68 +172,13 @@ final class ParquetLosses {
         List<Lost> lost = new ArrayList<>();
         BitSet all = new BitSet();
         for (Loss loss : lossesIn(used)) {
-            BitSet rows = rowsOf(loss);
-            lost.add(new Lost(loss, rows));
-            all.or(rows);
+            Lost values = find(loss);
+            lost.add(values);
+            all.or(requireNonNull(values.rows()));
         }
         return all.stream().mapToObj(line -> {
             Lost first = lost.stream().filter(one -> one.has(line)).findFirst().orElseThrow();
-            return new DecodedItem(line, first.loss().failure(), new String[0], "");
+            return new DecodedItem(line, first.failure(), new String[0], "");
         });
-    }
-
-    /** {@code rows} is null for all of them. */
-    private record Lost(Loss loss, @Nullable BitSet rows) {
-        boolean has(long line) {
-            return rows == null || rows.get(Math.toIntExact(line));
-        }
-    }
-
-    private record GuardedSink(Feed.Sink sink, List<Lost> lost) implements Feed.Sink {
-        @Override
-        public void take(Feed.Item item) {
-            sink.take(new GuardedItem(item, lost));
-        }
-
-        @Override
-        public void deliver() throws IOException {
-            sink.deliver();
-        }
-    }
-
-    private record GuardedItem(Feed.Item item, List<Lost> lost) implements Feed.Item {
-        private int checked(int column) {
-            for (Lost one : lost) {
-                if (one.loss().column() == column && one.has(line())) {
-                    throw one.loss().failure();
-                }
-            }
-            return column;
-        }
-
-        @Override
-        public long line() {
-            return item.line();
-        }
-
-        @Override
-        public @Nullable Failure flaw() {
-            return item.flaw();
-        }
-
-        @Override
-        public @Nullable String value(int column) {
-            return item.value(checked(column));
-        }
-
-        @Override
-        public void pack(int column, Bytes into) {
-            item.pack(checked(column), into);
-        }
-
-        @Override
-        public String text() {
-            return item.text();
-        }
     }
 }
