@@ -68,7 +68,7 @@ final class ExitCodes {
         if (thrown instanceof OutOfMemoryError) {
             return SparkSubmit.isInside()
                     ? SparkFailures.driverOutOfMemory()
-                    : new Failure(Failure.Kind.MACHINE, "out of memory.", "Give Java more, as in JAVA_OPTS=-Xmx1g.");
+                    : Failure.machine("out of memory.", "Give Java more, as in JAVA_OPTS=-Xmx1g.");
         }
         Failure ofSpark = SparkFailures.explain(thrown);
         if (ofSpark != null) {
@@ -80,8 +80,7 @@ final class ExitCodes {
                     : io instanceof NoSuchFileException
                             ? ": no such file or folder"
                             : io instanceof FileAlreadyExistsException ? ": a file is in the way" : "";
-            return new Failure(
-                    Failure.Kind.MACHINE,
+            return Failure.machine(
                     "could not read or write: " + io.getMessage() + cause + ".",
                     "Check the path, the permissions and the free space, and run the command again.");
         }

@@ -85,8 +85,7 @@ final class SparkSubmit {
             throw SparkFailures.driverOutOfMemory();
         }
         if (code > ExitCodes.of(Failure.Kind.LOCKED) && code != FAILED_INSIDE) {
-            throw new Failure(
-                    Failure.Kind.MACHINE,
+            throw Failure.machine(
                     "Spark's driver ended with code " + code + " before zipper had finished.",
                     "Run the command again; -v shows Spark's log. Code 137 is a kill, as when the machine has less memory free than --driver-memory.");
         }

@@ -37,6 +37,10 @@ public final class Failure extends RuntimeException {
         this(kind, List.of(problem, remedy.strip()));
     }
 
+    public static Failure machine(String problem, String remedy) {
+        return new Failure(Kind.MACHINE, problem, remedy);
+    }
+
     public static Failure usage(String problem, String remedy) {
         return new Failure(Kind.USAGE, problem, remedy);
     }

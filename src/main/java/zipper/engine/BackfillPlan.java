@@ -32,7 +32,11 @@ record BackfillPlan(NavigableSet<Long> due, @Nullable Long waiting, boolean find
         // A cron line with one bound always has loads in its period, so they must not hide that all inputs are gone.
         boolean looksAhead =
                 (period.from() == DAWN || period.isOpen()) && (last == DAWN || period.holds(grain.plus(last, 1)));
-        boolean findsNothing = (period.equals(Period.ALWAYS) || (looksAhead && times.isEmpty())) ? times.isEmpty() : (times.lower(until) == null && !state.loads().hasAnyIn(period) && (expired == DAWN || period.from() >= expired));
+        boolean findsNothing = (period.equals(Period.ALWAYS) || (looksAhead && times.isEmpty()))
+                ? times.isEmpty()
+                : (times.lower(until) == null
+                        && !state.loads().hasAnyIn(period)
+                        && (expired == DAWN || period.from() >= expired));
         return new BackfillPlan(new TreeSet<>(later.headSet(until)), waiting, findsNothing);
     }
 }

@@ -133,8 +133,7 @@ public final class Committer implements Closeable {
             Log.detail("committed");
         } catch (Exception failure) {
             if (next.available() == Ledger.Available.NEITHER) {
-                throw new Failure(
-                        Failure.Kind.MACHINE,
+                throw Failure.machine(
                         "the change is committed, but files that have erased rows could not be deleted ("
                                 + failure.getMessage() + ").",
                         "Run the command again.");

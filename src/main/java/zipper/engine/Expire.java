@@ -40,8 +40,7 @@ public final class Expire extends WritingCommands {
         Staged staged = check.thenRequireMatch(
                 before,
                 () -> keepRows
-                        ? new Staged(
-                                before.contents(), false, table.layout(), new Tally(), Staged.Applied.NOTHING, 0, null)
+                        ? Staged.nothing(before.contents(), table.layout(), new Tally(), 0, null)
                         : table.stage(new ExpireRule(time)));
         NavigableMap<Long, Load> loads = before.loads().from(DAWN);
         State after = after(before, staged)

@@ -23,13 +23,17 @@ public record Staged(
         Applied applied,
         long holding,
         @Nullable NewKeys newKeys) {
+    /** For a change that leaves every row as it is. */
+    public static Staged nothing(
+            Contents contents, Layout layout, Tally tally, long holding, @Nullable NewKeys newKeys) {
+        return new Staged(contents, false, layout, tally, new Applied(0, 0, Set.of()), holding, newKeys);
+    }
+
     /**
      * What the engine did to the stored rows, by its own count.
      *
      * @param touched how many it dropped or altered
      * @param read the names of the parts that it read for that
      */
-    public record Applied(long touched, long rowGrowth, Set<String> read) {
-        public static final Applied NOTHING = new Applied(0, 0, Set.of());
-    }
+    public record Applied(long touched, long rowGrowth, Set<String> read) {}
 }

@@ -108,14 +108,7 @@ final class LockedFileTable extends FileTable implements LocalTable {
             try (KeyPass pass = new KeyPass(change, rewrite, scratch)) {
                 long holding = pass.plan(text());
                 if (change.total.get(Count.EDITS) == 0 && rewrite.addedColumns() == 0) {
-                    return new Staged(
-                            contents(),
-                            false,
-                            input.layout(),
-                            change.total,
-                            Staged.Applied.NOTHING,
-                            holding,
-                            change.newKeys());
+                    return Staged.nothing(contents(), input.layout(), change.total, holding, change.newKeys());
                 }
                 pass.write();
                 return finish(rewrite, change.total, holding, change.newKeys());
@@ -135,14 +128,8 @@ final class LockedFileTable extends FileTable implements LocalTable {
     private Staged finish(Rewrite rewrite, Tally tally, long holding, @Nullable NewKeys newKeys) throws IOException {
         TableText next = rewrite.finish();
         staged = next;
-        return new Staged(
-                next.contents(),
-                !next.contents().matches(contents()),
-                rewrite.layout,
-                tally,
-                rewrite.applied(),
-                holding,
-                newKeys);
+        boolean changes = !next.contents().matches(contents());
+        return new Staged(next.contents(), changes, rewrite.layout, tally, rewrite.applied(), holding, newKeys);
     }
 
     @Override

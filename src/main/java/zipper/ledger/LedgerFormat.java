@@ -155,7 +155,7 @@ public final class LedgerFormat {
             StoredObject file = new StoredObject();
             long last = loads(file, loads.subList(0, SEALED_TOGETHER), older).last();
             byte[] bytes = file.toBytes();
-            older = link("loads-" + Ticks.name(last) + "-" + checksum(bytes) + ".json", last);
+            older = link(LedgerFile.LOADS.name(Ticks.name(last) + "-" + checksum(bytes) + ".json"), last);
             newFiles.put(older.file(), bytes);
         }
         return loads(json, loads, older);

@@ -116,16 +116,12 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
     /** Columns that were added since are NULL. */
     static KeyEvents.Step unpack(long load, Cursor fields, int columns) {
         long start = fields.nextLong();
-        return new KeyEvents.Step(
-                load,
-                start,
-                fields.hasMore()
-                        ? new Event(
-                                start,
-                                fields.nextLong(),
-                                fields.hasMore() ? fields.nextRow(columns) : null,
-                                Event.STORED)
-                        : null);
+        if (!fields.hasMore()) {
+            return new KeyEvents.Step(load, start, null);
+        }
+        Event event =
+                new Event(start, fields.nextLong(), fields.hasMore() ? fields.nextRow(columns) : null, Event.STORED);
+        return new KeyEvents.Step(load, start, event);
     }
 
     void stageListed(Load load, KeyGroups keys) throws IOException {

@@ -48,26 +48,16 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
         Table from = source.table();
         InputFiles files = from == null ? InputFiles.at(source.path()) : null;
         target.restrict(Permissions.limitingTo(source.path(), files == null ? List.of() : files.files()));
-        String query = source.query() == null ? null : source.query().select(0);
+
         AtomicLong leftOut = new AtomicLong();
         try (InputRows input =
                         target.newRows(rules, target.stored().erasedKeys().in(rules.settings()));
                 KeyGroups oldKeys = new KeyGroups(target.workspace().scratch())) {
-            IOFunction<Feeds, Feed> opening = feeds -> files == null
-                    ? feeds.queried(
-                            new TableFeed(
-                                    requireNonNull(from),
-                                    erased,
-                                    rules.settings(),
-                                    query == null ? key -> {} : into(oldKeys),
-                                    leftOut),
-                            query)
-                    : feeds.ofFiles(
-                            files,
-                            query,
-                            first -> source.openedOn() == null
-                                    ? FolderColumns.ofTable(first)
-                                    : FolderColumns.ofRows(files, first));
+            IOFunction<Feeds, Feed> opening = feeds -> files != null
+                    ? open(feeds, files)
+                    : feeds.queried(
+                            new TableFeed(requireNonNull(from), erased, rules.settings(), into(oldKeys), leftOut),
+                            query());
             if (source.openedOn() == null) {
                 input.readWhole(opening);
             } else {
@@ -92,15 +82,29 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
         }
     }
 
-    private static Consumer<Row> into(KeyGroups keys) {
+    private @Nullable String query() {
+        return source.query() == null ? null : source.query().select(0);
+    }
+
+    private Feed open(Feeds feeds, InputFiles files) throws IOException {
+        return feeds.ofFiles(
+                files,
+                query(),
+                source.openedOn() == null ? FolderColumns::ofTable : first -> FolderColumns.ofRows(files, first));
+    }
+
+    /** Only a query's result is compared with them. */
+    private Consumer<Row> into(KeyGroups keys) {
         Entries entries = new Entries();
-        return key -> {
-            entries.begin(0);
-            entries.bytes().pack(key);
-            entries.endKey();
-            entries.end();
-            Uncheck.run(() -> keys.add(entries));
-        };
+        return source.query() == null
+                ? key -> {}
+                : key -> {
+                    entries.begin(0);
+                    entries.bytes().pack(key);
+                    entries.endKey();
+                    entries.end();
+                    Uncheck.run(() -> keys.add(entries));
+                };
     }
 
     /** A query has changed the keys if it gives one that it was not given. */

@@ -3,15 +3,14 @@ package zipper.machine;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
@@ -111,14 +110,16 @@ public final class Disk {
         return target;
     }
 
-    /** Nothing if there is no such folder. */
-    public static List<Path> list(Path folder) throws IOException {
-        List<Path> files = new ArrayList<>();
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-            entries.forEach(files::add);
-        } catch (NoSuchFileException absent) {
-            return List.of();
+    /** None if it is no folder. One call, which for thousands of names is much quicker than a stream. */
+    public static List<String> names(Path folder) throws IOException {
+        String[] names = folder.toAbsolutePath().toFile().list();
+        if (names == null && Files.isDirectory(folder) && !Files.isReadable(folder)) {
+            throw new AccessDeniedException(folder.toString());
         }
-        return files;
+        return names == null ? List.of() : Arrays.asList(names);
+    }
+
+    public static List<Path> list(Path folder) throws IOException {
+        return names(folder).stream().map(folder::resolve).toList();
     }
 }

@@ -37,10 +37,8 @@ public final class SparkFailures {
 
     /** JAVA_OPTS does not reach the JVM that spark-submit starts. */
     public static Failure driverOutOfMemory() {
-        return new Failure(
-                Failure.Kind.MACHINE,
-                "Spark's driver is out of memory.",
-                "Give it more in spark-arg, as in --driver-memory 4g.");
+        return Failure.machine(
+                "Spark's driver is out of memory.", "Give it more in spark-arg, as in --driver-memory 4g.");
     }
 
     /** Null if it is none of Spark's or Hadoop's. */
@@ -54,8 +52,7 @@ public final class SparkFailures {
         }
         String problem = "Spark failed: " + cause(thrown);
         if (mentions(thrown, MEMORY)) {
-            return new Failure(
-                    Failure.Kind.MACHINE,
+            return Failure.machine(
                     problem,
                     "Give Spark more memory in spark-arg, as in --driver-memory 4g. A task on a cluster needs --executor-memory instead.");
         }
@@ -76,10 +73,8 @@ public final class SparkFailures {
         }
         return mentions(thrown, SETUP) && !mentions(thrown, OUTAGE)
                 ? Failure.usage(problem, "Correct the table, its permissions or spark-arg. -v shows Spark's log.")
-                : new Failure(
-                        Failure.Kind.MACHINE,
-                        problem,
-                        "Mend that cause, or if it has passed, run the command again. -v shows Spark's log.");
+                : Failure.machine(
+                        problem, "Mend that cause, or if it has passed, run the command again. -v shows Spark's log.");
     }
 
     static boolean isDamage(Throwable thrown) {

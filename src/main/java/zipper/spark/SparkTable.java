@@ -216,7 +216,11 @@ class SparkTable implements Table {
         int[] parts = layout().key();
         List<List<@Nullable String>> spelled = IntStream.range(0, parts.length)
                 .mapToObj(i -> columns.type(parts[i])
-                        .readBack(keys.stream().<@Nullable String>map(key -> key.get(i)).toList(), table.spark()))
+                        .readBack(
+                                keys.stream()
+                                        .<@Nullable String>map(key -> key.get(i))
+                                        .toList(),
+                                table.spark()))
                 .toList();
         return IntStream.range(0, keys.size())
                 .mapToObj(row -> new Row(IntStream.range(0, parts.length)

@@ -78,8 +78,7 @@ public final class Drivers {
                 ? Failure.usage(
                         "no JDBC driver takes the URL " + Database.name(url) + ".",
                         "Check it, as in jdbc:postgresql://host:5432/shop. For a database other than PostgreSQL, MariaDB or MySQL, name its driver's jar in ZIPPER_CLASSPATH.")
-                : new Failure(
-                        Failure.Kind.MACHINE,
+                : Failure.machine(
                         shippedFolder() + " is missing; it has DuckDB and the database drivers.",
                         "Install zipper again.");
     }

@@ -70,8 +70,7 @@ public final class DuckDb implements Closeable {
 
     /** The loader's words tell a system that lacks a library from a folder that forbids programs. */
     static Failure unstarted(String cause) {
-        return new Failure(
-                Failure.Kind.MACHINE,
+        return Failure.machine(
                 "DuckDB could not start: " + cause + ".",
                 cause.matches("(?s).*Error (loading shared library|relocating) .*")
                         ? "It needs glibc, and this system has musl, as Alpine does. Run zipper on a system with glibc, such as Debian."
@@ -203,8 +202,7 @@ public final class DuckDb implements Closeable {
                 .replaceAll("\\s*\\n\\s*", " ");
         if (cause.matches(
                 "(?s)Out of Memory.*|IO Error.*(No space|Could not write|Permission denied|Input/output error|quota).*")) {
-            throw new Failure(
-                    Failure.Kind.MACHINE,
+            throw Failure.machine(
                     "DuckDB failed: " + cause,
                     "Check the permissions and the free space. DuckDB may use 1 GB of memory, or 1 MB for each column if that is more, and 2,048 rows must fit in it several times.");
         }

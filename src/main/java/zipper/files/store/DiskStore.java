@@ -172,8 +172,7 @@ public abstract class DiskStore implements Publisher, Closeable {
                 wanted.await(name, lock::tryTake);
             }
         } catch (AccessDeniedException denied) {
-            throw new Failure(
-                    Failure.Kind.MACHINE,
+            throw Failure.machine(
                     "this user may not write to " + folder + ": permission denied.",
                     "Its owner passes the table's permissions on to it with any command that writes, such as `zipper repair`.");
         }

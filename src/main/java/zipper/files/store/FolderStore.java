@@ -65,17 +65,8 @@ final class FolderStore extends DiskStore {
 
     /** What Hive would read there. */
     private static List<String> visible(Path folder) throws IOException {
-        // One call, which with thousands of partitions is much quicker than a stream.
-        String[] names = folder.toFile().list();
-        if (names == null && Files.isDirectory(folder) && !Files.isReadable(folder)) {
-            throw new AccessDeniedException(folder.toString());
-        }
-        List<String> visible = new ArrayList<>();
-        for (String name : requireNonNullElse(names, new String[0])) {
-            if (!Partitions.isHidden(name)) {
-                visible.add(name);
-            }
-        }
+        List<String> visible = new ArrayList<>(Disk.names(folder));
+        visible.removeIf(Partitions::isHidden);
         return visible;
     }
 
@@ -167,10 +158,8 @@ final class FolderStore extends DiskStore {
                 Log.detail(path + " has moved");
             }
         }
-        throw new Failure(
-                Failure.Kind.MACHINE,
-                placed + " was replaced during this run, and is kept no longer.",
-                "Run the command again.");
+        throw Failure.machine(
+                placed + " was replaced during this run, and is kept no longer.", "Run the command again.");
     }
 
     private static @Nullable BasicFileAttributes attributes(Path file) throws IOException {

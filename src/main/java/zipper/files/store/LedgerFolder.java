@@ -8,7 +8,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import zipper.ledger.LedgerFiles;
@@ -47,9 +46,7 @@ record LedgerFolder(Path path, Staging staging, Disk disk) implements LedgerFile
 
     @Override
     public Set<String> list() throws IOException {
-        return Disk.list(path).stream()
-                .map(file -> String.valueOf(file.getFileName()))
-                .collect(Collectors.toCollection(TreeSet::new));
+        return new TreeSet<>(Disk.names(path));
     }
 
     @Override

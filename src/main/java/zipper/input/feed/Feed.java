@@ -59,6 +59,31 @@ public interface Feed {
         };
     }
 
+    /** A record that is another, but for what it says otherwise. */
+    interface View extends Item {
+        Item item();
+
+        @Override
+        default long line() {
+            return item().line();
+        }
+
+        @Override
+        default @Nullable Failure flaw() {
+            return item().flaw();
+        }
+
+        @Override
+        default @Nullable String value(int column) {
+            return item().value(column);
+        }
+
+        @Override
+        default String text() {
+            return item().text();
+        }
+    }
+
     /** A view of one record, valid until the next. */
     interface Item {
         long line();
@@ -71,7 +96,7 @@ public interface Feed {
         String value(int column);
 
         /** Adds {@link #value} without decoding it, where that is possible. A negative column is NULL. */
-        public default void pack(int column, Bytes into) {
+        default void pack(int column, Bytes into) {
             into.pack(column < 0 ? null : value(column));
         }
 

@@ -8,7 +8,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
-import zipper.diagnostics.Failure;
 import zipper.history.Row;
 import zipper.rows.InputRules;
 import zipper.schema.Names;
@@ -49,30 +48,11 @@ public final class FileEnds {
         });
     }
 
-    private record Last(Feed.Item item, int unendedColumn) implements Feed.Item {
-        @Override
-        public long line() {
-            return item.line();
-        }
-
-        @Override
-        public @Nullable Failure flaw() {
-            return item.flaw();
-        }
-
-        @Override
-        public @Nullable String value(int column) {
-            return item.value(column);
-        }
+    private record Last(Feed.Item item, int unendedColumn) implements Feed.View {
 
         @Override
         public boolean endsFile() {
             return true;
-        }
-
-        @Override
-        public String text() {
-            return item.text();
         }
     }
 }

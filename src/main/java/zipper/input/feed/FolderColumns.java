@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import zipper.diagnostics.Failure;
 import zipper.history.Grain;
 import zipper.history.Row;
 import zipper.rows.InputRules;
@@ -111,16 +110,7 @@ public final class FolderColumns {
         return Feed.viewing(sinks, item -> new Widened(item, position, values));
     }
 
-    private record Widened(Feed.Item item, int position, Row added) implements Feed.Item {
-        @Override
-        public long line() {
-            return item.line();
-        }
-
-        @Override
-        public @Nullable Failure flaw() {
-            return item.flaw();
-        }
+    private record Widened(Feed.Item item, int position, Row added) implements Feed.View {
 
         @Override
         public @Nullable String value(int column) {
@@ -143,11 +133,6 @@ public final class FolderColumns {
         @Override
         public int unendedColumn() {
             return item.unendedColumn() < position ? item.unendedColumn() : -1;
-        }
-
-        @Override
-        public String text() {
-            return item.text();
         }
     }
 }

@@ -2,8 +2,6 @@ package zipper.input.feed;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -24,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.history.Grain;
 import zipper.history.Ticks;
+import zipper.machine.Disk;
 import zipper.settings.InputSettings;
 import zipper.time.DatePattern;
 import zipper.time.TimeFormat;
@@ -83,16 +82,21 @@ public final class InputDates {
         int depth = Path.of(reader.whole.fill(0).substring(fixed.length())).getNameCount();
         List<DatePattern> notParts = InputFiles.notParts(settings);
         Map<Long, List<Path>> matches = new HashMap<>();
+        NavigableMap<Long, IOSupplier<InputFiles>> inputs = new TreeMap<>();
         for (String inner : below(root, "", depth)) {
             long time = reader.timeOf(fixed + inner);
             // One that is still being copied counts, so that a backfill stops there.
             time = time == TimeFormat.INVALID ? reader.timeOf(fixed + PartNames.finished(inner)) : time;
-            if (time != TimeFormat.INVALID && !InputFiles.isAmong(notParts, root.resolve(inner))) {
-                matches.computeIfAbsent(time, any -> new ArrayList<>(1)).add(root.resolve(inner));
+            Path path = root.resolve(inner);
+            if (time != TimeFormat.INVALID && !InputFiles.isAmong(notParts, path)) {
+                matches.computeIfAbsent(time, day -> {
+                            List<Path> paths = new ArrayList<>(1);
+                            inputs.put(day, () -> new InputFiles(source.path(day), notParts, paths));
+                            return paths;
+                        })
+                        .add(path);
             }
         }
-        NavigableMap<Long, IOSupplier<InputFiles>> inputs = new TreeMap<>();
-        matches.forEach((time, paths) -> inputs.put(time, () -> new InputFiles(source.path(time), notParts, paths)));
         return inputs;
     }
 
@@ -130,13 +134,9 @@ public final class InputDates {
     /** The paths that lie so many levels below a folder, from there. */
     private static List<String> below(Path folder, String prefix, int depth) throws IOException {
         List<String> found = new ArrayList<>();
-        if (Files.isDirectory(folder)) {
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-                for (Path entry : entries) {
-                    String inner = prefix + entry.getFileName();
-                    found.addAll(depth == 1 ? List.of(inner) : below(entry, inner + "/", depth - 1));
-                }
-            }
+        for (String name : Disk.names(folder)) {
+            found.addAll(
+                    depth == 1 ? List.of(prefix + name) : below(folder.resolve(name), prefix + name + "/", depth - 1));
         }
         return found;
     }

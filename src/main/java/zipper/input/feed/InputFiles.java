@@ -98,12 +98,13 @@ public final class InputFiles {
     }
 
     static boolean isAmong(List<DatePattern> patterns, Path file) {
-        return patterns.stream()
-                .anyMatch(pattern -> pattern.timeOf(file.toAbsolutePath()
-                                .normalize()
-                                .toString()
-                                .replaceFirst("-at-\\d{6,12}(?=[^/]*$)", ""))
-                        != TimeFormat.INVALID);
+        return !patterns.isEmpty()
+                && patterns.stream()
+                        .anyMatch(pattern -> pattern.timeOf(file.toAbsolutePath()
+                                        .normalize()
+                                        .toString()
+                                        .replaceFirst("-at-\\d{6,12}(?=[^/]*$)", ""))
+                                != TimeFormat.INVALID);
     }
 
     public boolean include(Path other) throws IOException {

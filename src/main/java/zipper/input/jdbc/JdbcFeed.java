@@ -141,8 +141,7 @@ public final class JdbcFeed implements Feed {
 
     private Failure failed(SQLException failure) {
         return isOutage(failure)
-                ? new Failure(
-                        Failure.Kind.MACHINE,
+                ? Failure.machine(
                         "the result from " + name + " broke off after " + Wording.count(rowsRead, "row") + ": "
                                 + cause(failure),
                         "Nothing is loaded. Run the command again.")

@@ -82,7 +82,6 @@ final class Metastore {
         }
         return problem.matches(".*(AccessControlException|Permission denied).*")
                 ? Failure.usage(problem, "Give this user the right to alter the table and its partitions.")
-                : new Failure(
-                        Failure.Kind.MACHINE, problem, "Mend that cause, or if it has passed, run the command again.");
+                : Failure.machine(problem, "Mend that cause, or if it has passed, run the command again.");
     }
 }
