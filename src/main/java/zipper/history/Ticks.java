@@ -49,9 +49,8 @@ public final class Ticks {
 
     /** Reads {@link #text}. The date is cut by hand, since a formatter takes long to start. */
     public static long parse(String text) {
-        String[] parts = text.replace(' ', '-').split("-", 4);
-        LocalDate date =
-                LocalDate.of(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
-        return parts.length == 3 ? of(date) : of(date.atTime(LocalTime.parse(parts[3])));
+        LocalDate date = LocalDate.of(
+                Integer.parseInt(text, 0, 4, 10), Integer.parseInt(text, 5, 7, 10), Integer.parseInt(text, 8, 10, 10));
+        return text.length() == 10 ? of(date) : of(date.atTime(LocalTime.parse(text.substring(11))));
     }
 }

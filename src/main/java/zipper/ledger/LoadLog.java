@@ -38,7 +38,9 @@ public record LoadLog(
 
     /** The loads from this time on, itself included. */
     public NavigableMap<Long, Load> from(long time) throws IOException {
-        return new TreeMap<>(unsealedFrom(time).recent.tailMap(time, true));
+        NavigableMap<Long, Load> loads = unsealedFrom(time).recent;
+        loads.headMap(time).clear();
+        return loads;
     }
 
     public boolean hasAnyIn(Period period) throws IOException {

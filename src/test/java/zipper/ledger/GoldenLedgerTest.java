@@ -107,6 +107,14 @@ class GoldenLedgerTest {
     }
 
     @Test
+    void formatThreeKnowsTheTypesAndTheQueryOfItsLoads() {
+        Folder folder = golden("3-typed");
+        folder.run("init --source t.csv --table u.csv");
+        assertThat(folder.read(".u.csv.zipper/ledger.json"))
+                .contains("\"types\":{\"id\":\"bigint\",\"live\":\"boolean\"}");
+    }
+
+    @Test
     void aColumnThatWasExcludedUnderFormatTwoMayBeGone() {
         Folder folder = golden("2-nights");
         assertThat(folder.mergeFails(2, 5, "id,v\n2,a\n", "--exclude vv")).contains("mistyped-exclude");

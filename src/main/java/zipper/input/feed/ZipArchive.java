@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -32,9 +31,6 @@ final class ZipArchive {
     private static final int END_SIGNATURE = 0x06054b50;
     private static final int ZIP64_LOCATOR = 20;
     private static final int ZIP64_LOCATOR_SIGNATURE = 0x07064b50;
-
-    private static final Pattern UNFINISHED =
-            Pattern.compile("(?s)(.*/)?_temporary/.*|.*\\.((?i)part|tmp|crdownload|_COPYING_)");
 
     private ZipArchive() {}
 
@@ -102,7 +98,7 @@ final class ZipArchive {
     private static void requireFinished(Path file, ZipFile zip, ZipArchiveEntry member) {
         String name = member.getName();
         // A job that has finished may leave its working folder behind, empty.
-        if (UNFINISHED.matcher(name).matches()
+        if ((name.matches("(?s)(.*/)?_temporary/.*") || PartNames.isUnfinished(name, ""))
                 && !(member.isDirectory()
                         && zip.getEntry(name.replaceFirst("(?s)(?<![^/])_temporary/.*", "_SUCCESS")) != null)) {
             throw new Failure(
