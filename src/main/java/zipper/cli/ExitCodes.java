@@ -2,17 +2,22 @@ package zipper.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import zipper.cli.commands.Invocation;
+import zipper.cli.terminal.Environment;
 import zipper.cli.terminal.Stdout;
 import zipper.diagnostics.Failure;
+import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.spark.SparkFailures;
 
@@ -39,21 +44,43 @@ final class ExitCodes {
         };
     }
 
-    static int report(Throwable thrown, @Nullable String table, PrintStream err) {
+    /** {@code invocation} is null if the command line could not be read. With {@code json}, stdout gets the failure too. */
+    static int report(Throwable thrown, @Nullable Invocation invocation, boolean json, Environment environment) {
         if (thrown instanceof Stdout.ClosedPipe) {
             return 0;
         }
-        Failure failure = explain(
+        Failure known = explain(
                 thrown instanceof UncheckedIOException unchecked ? requireNonNull(unchecked.getCause()) : thrown);
-        if (failure == null) {
-            err.println("zipper: this is a bug. Please report it, with the trace below.");
-            thrown.printStackTrace(err);
-            return of(Failure.Kind.MACHINE);
+        Failure failure = known != null
+                ? known
+                : new Failure(Failure.Kind.MACHINE, List.of("this is a bug. Please report it, with the trace below."));
+        String message = failure.lines().stream().map(Wording::shown).collect(Collectors.joining("\n"));
+        String table = invocation == null || known == null ? null : invocation.tableName();
+        environment
+                .err()
+                .println("zipper: " + message + (table == null ? "" : " (table " + Wording.escaped(table) + ")"));
+        if (known == null) {
+            thrown.printStackTrace(environment.err());
         }
-        err.println("zipper: "
-                + failure.lines().stream().map(Wording::shown).collect(Collectors.joining("\n"))
-                + (table == null ? "" : " (table " + Wording.escaped(table) + ")"));
+        if (json && (invocation == null || invocation.owesJsonError())) {
+            printJson(failure, message, invocation == null ? null : invocation.tableLabel(), environment);
+        }
         return of(failure.kind());
+    }
+
+    private static void printJson(Failure failure, String message, @Nullable String table, Environment environment) {
+        JsonObject error = new JsonObject();
+        error.addProperty("action", "error");
+        error.addProperty("code", of(failure.kind()));
+        error.addProperty("message", message);
+        error.add("guards", new JsonArray());
+        failure.guards().forEach(guard -> error.getAsJsonArray("guards").add(guard.label()));
+        error.addProperty("table", table);
+        try {
+            environment.print(error + "\n");
+        } catch (IOException | Stdout.ClosedPipe unprintable) {
+            Log.detail("the failure could not be printed as JSON");
+        }
     }
 
     private static @Nullable Failure explain(Throwable thrown) {

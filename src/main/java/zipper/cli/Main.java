@@ -41,10 +41,13 @@ public final class Main {
     /** Runs one command line, and returns its exit code. */
     public static int run(List<String> args, Environment environment) {
         Invocation invocation = null;
+        // Until the command line is read, which may itself fail.
+        boolean json = args.contains("--json");
         try {
             Grammar.Parsed parsed = Grammar.parse(args);
             Flags flags = parsed.flags();
             Command command = parsed.command();
+            json = flags.get(Flags.JSON);
             Log.beVerbose(flags.get(Flags.VERBOSE));
             Secrets.forgetAll();
             if (flags.get(Flags.VERSION)) {
@@ -66,7 +69,7 @@ public final class Main {
             }
             return 0;
         } catch (Exception | OutOfMemoryError thrown) {
-            return ExitCodes.report(thrown, invocation == null ? null : invocation.tableName(), environment.err());
+            return ExitCodes.report(thrown, invocation, json, environment);
         }
     }
 

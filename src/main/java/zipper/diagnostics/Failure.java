@@ -20,6 +20,7 @@ public final class Failure extends RuntimeException {
     private final Kind kind;
     private final ArrayList<String> lines;
     private final boolean ofWholeInput;
+    private final ArrayList<Guard> guards = new ArrayList<>();
 
     /** Lines stay apart so that a line break inside a user's value can be shown escaped. */
     public Failure(Kind kind, List<String> lines) {
@@ -66,7 +67,17 @@ public final class Failure extends RuntimeException {
     public Failure at(String place) {
         List<String> placed = new ArrayList<>(lines);
         placed.set(0, place + ": " + lines.get(0));
-        return new Failure(kind, placed, ofWholeInput);
+        return new Failure(kind, placed, ofWholeInput).of(guards);
+    }
+
+    Failure of(List<Guard> tripped) {
+        guards.addAll(tripped);
+        return this;
+    }
+
+    /** Those that tripped; none for a failure that --force cannot pass. */
+    public List<Guard> guards() {
+        return List.copyOf(guards);
     }
 
     /** Whether setting one row aside would answer it. */

@@ -18,7 +18,7 @@ public record Guards(Set<Guard> allowed, boolean force) {
         List<Guard> tripped = tripped(doubts);
         try {
             if (!tripped.isEmpty() && !force) {
-                throw new Failure(tripped.get(0).kind(), refusal(tripped, doubts));
+                throw new Failure(tripped.get(0).kind(), refusal(tripped, doubts)).of(tripped);
             }
             for (Guard guard : tripped) {
                 Log.tell("--force passes the guard " + guard.label() + ": "
@@ -40,9 +40,12 @@ public record Guards(Set<Guard> allowed, boolean force) {
             }
             // Waiting for the input would not help.
             throw new Failure(
-                    failure.kind() == Failure.Kind.NO_INPUT ? tripped.get(0).kind() : failure.kind(),
-                    Stream.concat(failure.lines().stream(), refusal(tripped, doubts).stream())
-                            .toList());
+                            failure.kind() == Failure.Kind.NO_INPUT
+                                    ? tripped.get(0).kind()
+                                    : failure.kind(),
+                            Stream.concat(failure.lines().stream(), refusal(tripped, doubts).stream())
+                                    .toList())
+                    .of(tripped);
         }
     }
 

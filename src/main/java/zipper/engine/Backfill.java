@@ -2,12 +2,14 @@ package zipper.engine;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static zipper.history.Period.DAWN;
 
 import java.io.IOException;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
@@ -31,10 +33,13 @@ public final class Backfill {
     }
 
     /** Each night is a change of its own. Returns how many there were. */
-    public int run(Period period, boolean amend, Consumer<Report> reports) throws IOException {
+    public int run(Period asked, boolean amend, Consumer<Report> reports) throws IOException {
         State state = commands.currentOrEmpty();
+        Period period = settings.input().database() == null ? asked : withDefaults(asked, state);
         NavigableMap<Long, Arrival> arrivals = commands.table.inputs().arrivals(period);
-        NavigableSet<Long> nights = due(state, period, arrivals.navigableKeySet());
+        NavigableSet<Long> nights = arrivals.isEmpty() && period.from() != asked.from()
+                ? new TreeSet<>()
+                : due(state, period, arrivals.navigableKeySet());
         EarlierNights earlier = new EarlierNights(commands);
         earlier.search(state, arrivals, amend);
         boolean amends = amend && commands.amendsEarlierNights();
@@ -56,6 +61,14 @@ public final class Backfill {
             }
         }
         return nights.size();
+    }
+
+    /** A database has no files to show its days. They run from just after the last load through yesterday. */
+    private Period withDefaults(Period asked, State state) {
+        long last = Math.max(state.loads().last(), state.expiredBefore());
+        return new Period(
+                asked.from() == DAWN && last != DAWN ? settings.grain().plus(last, 1) : asked.from(),
+                asked.isOpen() ? settings.zone().today() : asked.until());
     }
 
     /** {@code outdated} are the loads that some of these nights replace. */

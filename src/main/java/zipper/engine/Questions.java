@@ -6,7 +6,6 @@ import static zipper.history.Period.FOREVER;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -14,9 +13,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
@@ -38,6 +37,8 @@ import zipper.ledger.State;
 import zipper.rows.Inspector;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
+import zipper.schema.Names;
+import zipper.schema.Schema;
 import zipper.settings.Settings;
 
 /** The commands that read: asof, history, diff, log and verify. */
@@ -71,6 +72,18 @@ public final class Questions {
 
     public Layout layout() throws IOException {
         return table.layout();
+    }
+
+    /** The table's, with the types of the numbers and times that zipper generates. */
+    public Schema schema() throws IOException {
+        Layout layout = layout();
+        Map<String, String> types = table.schema().types();
+        Map.of("bigint", layout.sequence, "timestamp", layout.loadedAt).forEach((type, column) -> {
+            if (column != Names.ABSENT) {
+                types.put(layout.columns().get(column), type);
+            }
+        });
+        return Schema.of(layout.columns(), types);
     }
 
     /** Warns of the given times that lie outside the loads. */
@@ -215,9 +228,10 @@ public final class Questions {
         return rows;
     }
 
-    public void diff(long from, long to, Answer answer) throws IOException {
+    /** With {@code wholeRows}, a changed key gets one line with all its values, and not one for each column that differs. */
+    public void diff(long from, long to, boolean wholeRows, Answer answer) throws IOException {
         checkWholeAt(from, to);
-        fromRows(() -> compare(from, to, answer));
+        fromRows(() -> compare(from, to, wholeRows, answer));
     }
 
     /** The types that the last load's source gave. */
@@ -228,21 +242,26 @@ public final class Questions {
                 : loads.from(loads.last()).firstEntry().getValue().matching().types();
     }
 
-    private void compare(long from, long to, Answer answer) throws IOException {
+    private void compare(long from, long to, boolean wholeRows, Answer answer) throws IOException {
         Layout layout = layout();
         List<String> columns = layout.businessColumns();
         Comparison tracked = new MatchingRules(settings)
                 .ofLoad(layout, Unchanged.SKIP, lastTypes())
                 .tracked(new Comparison.Columns(columns, columns.size(), settings.spelling()));
-        List<String> header = new ArrayList<>(List.of("change", "column", "old", "new"));
-        header.addAll(
-                1, IntStream.of(layout.key()).mapToObj(layout.columns()::get).toList());
+        List<String> header = new ArrayList<>(List.of("change"));
+        header.addAll(wholeRows ? columns : layout.names(layout.key()));
+        header.addAll(wholeRows ? List.of() : List.of("column", "old", "new"));
         answer.header(header);
         table.compare(from, to, (before, after) -> {
+            Row values = requireNonNull(after == null ? before : after);
             if (before == null || after == null) {
-                Row key = layout.keyOf(requireNonNull(before == null ? after : before));
-                answer.row(change(before == null ? "added" : "removed", key, null, null, null));
-            } else if (!tracked.agree(before, after)) {
+                String kind = before == null ? "added" : "removed";
+                answer.row(wholeRows ? change(kind, values) : change(kind, layout.keyOf(values), null, null, null));
+            } else if (tracked.agree(before, after)) {
+                return;
+            } else if (wholeRows) {
+                answer.row(change("changed", after));
+            } else {
                 for (int i = 0; i < columns.size(); i++) {
                     if (tracked.differsIn(i, before, after)) {
                         answer.row(change("changed", layout.keyOf(after), columns.get(i), before.get(i), after.get(i)));
@@ -252,11 +271,8 @@ public final class Questions {
         });
     }
 
-    private static Row change(
-            String kind, Row key, @Nullable String column, @Nullable String oldValue, @Nullable String newValue) {
-        List<@Nullable String> fields = new ArrayList<>(Arrays.asList(kind, column, oldValue, newValue));
-        fields.addAll(1, Arrays.asList(key.toArray()));
-        return new Row(fields.toArray(new String[0]));
+    private static Row change(String kind, Row values, @Nullable String... more) {
+        return new Row(ArrayUtils.addAll(ArrayUtils.addFirst(values.toArray(), kind), more));
     }
 
     /** The recorded loads or, for a table with no ledger, those that adoption would infer. */

@@ -29,8 +29,9 @@ public record Status(Health health, @Nullable State recorded) {
         }
     }
 
-    /** It is late if its last load is more than {@code maxAge} days old. */
-    public static Status of(Engine engine, Settings settings, long maxAge) throws IOException {
+    /** It is late if its last load is more than {@code max-age} days old. */
+    public static Status of(Engine engine, Settings settings) throws IOException {
+        long maxAge = settings.maxAge();
         try (Table table = engine.read()) {
             State state = new LedgerCheck(table, settings).recorded();
             if (!table.exists() || state == null) {

@@ -3,6 +3,7 @@ package zipper.engine;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -14,8 +15,10 @@ import zipper.history.Period;
 import zipper.history.Row;
 import zipper.ledger.Contents;
 import zipper.ledger.Ledger;
+import zipper.ledger.State;
 import zipper.ledger.StoredLedger;
 import zipper.rows.Layout;
+import zipper.schema.Schema;
 
 /** One content of a table, which stays the same while it is open, and the ledger that goes with it. */
 public interface Table extends Closeable {
@@ -43,6 +46,13 @@ public interface Table extends Closeable {
     Contents contents() throws IOException;
 
     Layout layout() throws IOException;
+
+    /** Its columns with their types. A table of text has those that its last typed source gave. */
+    default Schema schema() throws IOException {
+        State state = ledger().state();
+        return Schema.of(
+                layout().columns(), state == null ? Map.of() : state.schema().types());
+    }
 
     /** Checks every row, hands over each fault, and counts what a repair would keep. */
     Census check(Consumer<Fault> faults) throws IOException;

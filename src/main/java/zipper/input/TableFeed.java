@@ -1,7 +1,6 @@
 package zipper.input;
 
 import java.io.IOException;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -14,9 +13,7 @@ import zipper.history.Row;
 import zipper.input.feed.DecodedItem;
 import zipper.input.feed.Feed;
 import zipper.ledger.ErasedKeys;
-import zipper.ledger.State;
 import zipper.rows.Layout;
-import zipper.schema.Schema;
 import zipper.settings.Settings;
 
 /**
@@ -33,11 +30,9 @@ public record TableFeed(Table table, ErasedKeys erased, Settings settings, Consu
     @Override
     public void read(Function<Section, Supplier<Sink>> parts) throws IOException {
         Layout layout = table.layout();
-        State state = table.ledger().state();
-        Schema schema = Schema.of(
-                layout.columns(), state == null ? Map.of() : state.schema().types());
+
         // Its rows are counted, since it may have no lines.
-        Sink sink = parts.apply(new Section(layout.table.name() + ", row", layout.table.name(), schema))
+        Sink sink = parts.apply(new Section(layout.table.name() + ", row", layout.table.name(), table.schema()))
                 .get();
         AtomicLong rows = new AtomicLong();
         int[] key = layout.key();

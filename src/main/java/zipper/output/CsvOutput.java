@@ -13,6 +13,7 @@ import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.engine.Answer;
 import zipper.history.Row;
+import zipper.settings.Format;
 import zipper.text.Bytes;
 import zipper.text.Dialect;
 import zipper.text.Formulas;
@@ -25,6 +26,7 @@ public final class CsvOutput implements Answer {
     private final boolean excel;
     private final boolean onTerminal;
     private final Bytes line = new Bytes();
+    private final char delimiter;
     private final Printer printer;
     private final @Nullable Doubts formulas;
     private List<String> names = List.of();
@@ -35,10 +37,16 @@ public final class CsvOutput implements Answer {
      * @param formulas takes the values that a spreadsheet would run; null where none will open the answer
      */
     public CsvOutput(
-            OutputStream out, boolean excel, boolean onTerminal, boolean quotesEmpty, @Nullable Doubts formulas)
+            OutputStream out,
+            char delimiter,
+            boolean excel,
+            boolean onTerminal,
+            boolean quotesEmpty,
+            @Nullable Doubts formulas)
             throws IOException {
         this.formulas = formulas;
-        this.printer = new Printer(Dialect.COMMAS, "", quotesEmpty);
+        this.delimiter = delimiter;
+        this.printer = new Printer(Dialect.of(Format.CSV, delimiter), "", quotesEmpty);
         this.onTerminal = onTerminal;
         this.out = new BufferedOutputStream(out, 32 << 10);
         this.excel = excel;
@@ -83,7 +91,7 @@ public final class CsvOutput implements Answer {
 
     @Override
     public @Nullable OutputStream plainCsv() {
-        return excel || onTerminal ? null : out;
+        return excel || onTerminal || delimiter != ',' ? null : out;
     }
 
     @Override

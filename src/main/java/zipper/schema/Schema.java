@@ -60,6 +60,18 @@ public record Schema(List<Column> columns) implements Serializable {
                 .toList());
     }
 
+    /** For an answer of zipper's own, in which these columns are counts. */
+    public static Schema ofCounts(String... names) {
+        return new Schema(Stream.of(names)
+                .map(name -> new Column(name, new ValueType(ValueType.Kind.BIGINT)))
+                .toList());
+    }
+
+    public Schema and(String name, ValueType type) {
+        return new Schema(Stream.concat(columns.stream(), Stream.of(new Column(name, type)))
+                .toList());
+    }
+
     public Column get(int position) {
         return columns.get(position);
     }

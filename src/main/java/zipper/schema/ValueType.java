@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import zipper.history.Grain;
 
 /** A type that {@code types} or a source gives a column. Precision and scale are a decimal's. */
 public record ValueType(Kind kind, int precision, int scale) implements Serializable {
@@ -25,6 +26,11 @@ public record ValueType(Kind kind, int precision, int scale) implements Serializ
 
     public ValueType(Kind kind) {
         this(kind, 0, 0);
+    }
+
+    /** For the times of a table with that grain. */
+    public static ValueType of(Grain grain) {
+        return new ValueType(grain.isDay() ? Kind.DATE : Kind.TIMESTAMP);
     }
 
     /** Null if the text names none. */
@@ -51,7 +57,7 @@ public record ValueType(Kind kind, int precision, int scale) implements Serializ
         return kind == Kind.BIGINT || kind == Kind.DECIMAL || kind == Kind.DOUBLE || kind == Kind.NUMBER;
     }
 
-    /** As Hive and DuckDB name it. */
+    /** As Hive names it. */
     public String sql() {
         return kind == Kind.UUID || kind == Kind.JSON || kind == Kind.NUMBER
                 ? "STRING"

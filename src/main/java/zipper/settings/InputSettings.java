@@ -159,10 +159,17 @@ public record InputSettings(
         if (period.from() == Period.DAWN
                 || period.isOpen()
                 || selections.stream().noneMatch(DatePattern::hasDate)) {
-            throw Failure.usage(
-                    "this input has no files to show its dates, so backfill needs --from, --to, and {date} in "
-                            + (database == null ? "input, input-where or " : "") + "input-query.",
-                    "As in: zipper backfill --from 2015-08-01 --to 2015-08-31");
+            throw database != null && !isUndatedDatabase()
+                    ? Failure.usage(
+                            "the table has no load yet, so backfill cannot tell which day is the first.",
+                            "Pass --from, as in: zipper backfill --from 2015-08-01")
+                    : database != null
+                            ? Failure.usage(
+                                    "input-query has no {date}, so backfill cannot ask the database for a past day.",
+                                    "Put {date} in input-query. Or load today's rows with `zipper merge`, which needs no --from and --to.")
+                            : Failure.usage(
+                                    "this input has no files to show its dates, so backfill needs --from, --to, and {date} in input, input-where or input-query.",
+                                    "As in: zipper backfill --from 2015-08-01 --to 2015-08-31");
         }
         Grain step = new Grain(selections.stream()
                 .mapToLong(selection -> selection.grain().ticks())

@@ -1,6 +1,7 @@
 package zipper.settings;
 
 import static java.util.Objects.requireNonNullElse;
+import static zipper.history.Period.FOREVER;
 
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -140,6 +141,15 @@ public final class RawSettings {
     Path folder(Setting setting) {
         Value value = values.get(setting);
         return value == null ? Path.of("") : value.folder();
+    }
+
+    /** {@link Period#FOREVER} if it is not set. */
+    long days(Setting setting, int least) {
+        String days = text(setting);
+        if (!days.isEmpty() && (!days.matches("\\d{1,18}") || Long.parseLong(days) < least)) {
+            throw invalid(setting, "Use a whole number of days, at least " + least + ".");
+        }
+        return days.isEmpty() ? FOREVER : Long.parseLong(days);
     }
 
     boolean isOn(Setting setting) {

@@ -1,7 +1,5 @@
 package zipper.settings;
 
-import static zipper.history.Period.FOREVER;
-
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +65,7 @@ public record RuleSettings(
                 given.choice(Setting.MISSING_COLUMNS, List.of(MissingColumns.values())),
                 Limit.share(given, Setting.MAX_DELETE),
                 Limit.share(given, Setting.MAX_CHANGE),
-                maxGap(given));
+                given.days(Setting.MAX_GAP, 1));
     }
 
     /** The input's columns that are read, and never stored. */
@@ -82,13 +80,5 @@ public record RuleSettings(
             throw given.invalid(Setting.DELETE_WHEN, "Put a value on each side of a comma, as in op=D,DELETE.");
         }
         return values;
-    }
-
-    private static long maxGap(RawSettings given) {
-        String days = given.text(Setting.MAX_GAP);
-        if (!days.matches("(0*[1-9]\\d{0,6})?")) {
-            throw given.invalid(Setting.MAX_GAP, "Use a number of days, at least 1.");
-        }
-        return days.isEmpty() ? FOREVER : Integer.parseInt(days);
     }
 }

@@ -9,6 +9,12 @@ import zipper.schema.Names;
 public enum Setting {
     EXTENDS(Group.GENERAL, Shape.PATH, "", "Another settings file, for what this one does not set."),
     ALLOW(Group.GENERAL, Shape.LIST, "", "Guards that every run passes; `zipper help guards` lists them."),
+    MAX_AGE(
+            Group.GENERAL,
+            Shape.NUMBER,
+            "",
+            "`zipper status` calls the table late if its last load is more days old than this."),
+
     TABLE(Group.TABLE, Shape.PATH, "", "The table's file or folder; on Spark, its name."),
     KEY(Group.TABLE, Shape.LIST, "", "The key columns."),
     TABLE_FORMAT(Group.TABLE, Shape.TEXT, "csv", "csv (with a header), or hive (Hive TEXTFILE)."),

@@ -15,12 +15,13 @@ import zipper.schema.Spelling;
 import zipper.time.Dates;
 import zipper.time.Zone;
 
-/** Everything that the user set, checked. */
+/** Everything that the user set, checked. {@code maxAge} is in days, and {@link Period#FOREVER} if it is not set. */
 public record Settings(
         TableSettings table,
         InputSettings input,
         RuleSettings rules,
         Set<Guard> allowed,
+        long maxAge,
         EngineTraits engine,
         Spark spark)
         implements Serializable {
@@ -51,6 +52,7 @@ public record Settings(
                 InputSettings.from(given, table),
                 rules,
                 allowed(given),
+                given.days(Setting.MAX_AGE, 0),
                 engine,
                 new Spark(given.list(Setting.SPARK_ARG), given.isOn(Setting.SINGLE_WRITER)));
     }

@@ -1,7 +1,6 @@
 package zipper.settings;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonPrimitive;
 import java.io.IOException;
@@ -138,7 +137,7 @@ public final class SettingsFile {
                 .strip();
     }
 
-    /** Writes a file that sets what was given, and shows every other setting as a comment. */
+    /** Writes a file that sets what was given, each with its line of help. */
     public static void write(RawSettings given, Path file) throws IOException {
         Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
         // Renamed into place, since init never replaces a file, not even half of one.
@@ -147,27 +146,19 @@ public final class SettingsFile {
     }
 
     private static String compose(RawSettings given, Path file) {
-        StringBuilder toml =
-                new StringBuilder("# Settings for zipper. Each is also a flag of the same name, which wins.\n");
-        toml.append("# Paths are relative to this file.\n");
-        Setting.Group group = null;
+        StringBuilder toml = new StringBuilder("# Settings for zipper. Paths are relative to this file.\n");
+        toml.append("# `zipper help settings` lists the others. Each is also a flag, which wins over this file.\n");
         for (Setting setting : Setting.values()) {
-            if (setting.group != group) {
-                group = setting.group;
-                toml.append("\n# ---- ").append(group).append(" ----\n");
+            List<String> written = given.written(setting);
+            if (written != null) {
+                toml.append("\n# " + setting.help + "\n" + setting.label() + " = "
+                        + value(given, setting, written, file) + "\n");
             }
-            toml.append("\n# ").append(setting.help).append('\n');
-            toml.append(given.written(setting) != null ? "" : "# ")
-                    .append(setting.label())
-                    .append(" = ");
-            toml.append(value(given, setting, file)).append('\n');
         }
         return toml.toString();
     }
 
-    private static String value(RawSettings given, Setting setting, Path file) {
-        List<String> written =
-                requireNonNullElse(given.written(setting), setting.isList() ? List.of() : List.of(setting.fallback));
+    private static String value(RawSettings given, Setting setting, List<String> written, Path file) {
         if (setting.isList()) {
             return written.stream()
                     .map(item -> setting.shape == Setting.Shape.LIST ? item.strip() : item)

@@ -198,11 +198,16 @@ public record TableSettings(
         return openEnd;
     }
 
+    /** What a start or an end shows, also an open end that is a date; else {@link TimeFormat#INVALID}. */
+    public long timeOf(String text) {
+        return timeOf(text, dateFormat);
+    }
+
     /** An open end may be year-first though the format is another. */
     private static long timeOf(String end, TimeFormat format) {
         long time = format.parse(end);
         Moment yearFirst = time == TimeFormat.INVALID ? Dates.ISO.find(end) : null;
-        return yearFirst == null ? time : Ticks.of(yearFirst.date());
+        return yearFirst == null ? time : Ticks.of(yearFirst.local());
     }
 
     private void checkBookkeeping(RawSettings given) {

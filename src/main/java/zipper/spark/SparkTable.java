@@ -40,6 +40,7 @@ import zipper.ledger.StoredLedger;
 import zipper.rows.Layout;
 import zipper.rows.Partitions;
 import zipper.schema.Names;
+import zipper.schema.Schema;
 import zipper.settings.Settings;
 import zipper.spark.catalog.CatalogStore;
 import zipper.spark.catalog.CatalogTable;
@@ -177,6 +178,15 @@ class SparkTable implements Table {
                         != 0) {
             new Suitability(table).requireFilesByName(store.generations().locate(contents));
         }
+    }
+
+    @Override
+    public Schema schema() {
+        List<String> names = layout().columns();
+        return new Schema(IntStream.range(0, names.size())
+                .mapToObj(i ->
+                        Schema.Column.ofSql(names.get(i), columns.type(i).type().sql()))
+                .toList());
     }
 
     Column key() {

@@ -7,7 +7,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import zipper.history.Row;
@@ -45,12 +44,12 @@ public final class TextTable implements Closeable {
         lines.clear();
     }
 
-    /** Ends the writing. Each column is cast to its type. */
-    public String select(List<String> names, IntFunction<String> types) throws IOException {
+    /** Ends the writing. Every column is text. */
+    public String select(List<String> names) throws IOException {
         out.close();
         return "SELECT "
                 + IntStream.range(0, names.size())
-                        .mapToObj(i -> "c" + (i + 1) + "::" + types.apply(i) + " AS " + DuckDb.identifier(names.get(i)))
+                        .mapToObj(i -> "c" + (i + 1) + " AS " + DuckDb.identifier(names.get(i)))
                         .collect(Collectors.joining(", "))
                 + " FROM read_csv(" + DuckDb.exactly(file) + ", columns = {"
                 + IntStream.rangeClosed(0, names.size())

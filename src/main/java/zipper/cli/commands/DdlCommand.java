@@ -24,6 +24,9 @@ final class DdlCommand extends Command {
         }
         String statement = invocation.localEngine(invocation.settings()).ddl();
         invocation.requireHarmlessOutput();
+        if (invocation.outputs().name().isStructured()) {
+            throw Failure.usage("ddl writes SQL, but --output names another format.", "End the name in .sql.");
+        }
         invocation.outputs().write(out -> out.write(statement.getBytes(UTF_8)));
     }
 }

@@ -10,6 +10,9 @@ final class DiffCommand extends Command {
     private static final Option<When> FROM = Option.requiredDate("--from", "The day of the old values.");
     private static final Option<When> TO = Option.requiredDate("--to", "The day of the new values.");
 
+    private static final Option<Boolean> ROWS =
+            Option.toggle("Show one line for each key, with all its values.", "--rows");
+
     DiffCommand() {
         super(
                 "diff",
@@ -18,6 +21,7 @@ final class DiffCommand extends Command {
                 "zipper diff --from 2015-08-20 --to 2015-08-21",
                 FROM,
                 TO,
+                ROWS,
                 Flags.LIMIT);
     }
 
@@ -30,9 +34,9 @@ final class DiffCommand extends Command {
     public void run(Invocation invocation) throws IOException {
         long from = invocation.get(FROM).last(invocation.table());
         long to = invocation.get(TO).last(invocation.table());
-        invocation.ask((questions, output) -> {
+        invocation.askForRows((questions, output) -> {
             questions.warnAbout(from, to);
-            questions.diff(from, to, invocation.outputs().limited(output));
+            questions.diff(from, to, invocation.get(ROWS), invocation.outputs().limited(output));
         });
     }
 }

@@ -36,7 +36,7 @@ import zipper.files.EmptyValues;
 import zipper.files.FileEngine;
 import zipper.machine.Drafts;
 import zipper.machine.WholeFile;
-import zipper.schema.ValueType;
+import zipper.schema.Schema;
 import zipper.settings.EngineTraits;
 import zipper.settings.RawSettings;
 import zipper.settings.Setting;
@@ -54,6 +54,7 @@ public final class Invocation {
     private final long started = System.nanoTime();
     private long lastReport = started;
     private final Map<String, Invocation> others = new HashMap<>();
+    private boolean hasShownStatus;
     private @Nullable RawSettings raw;
     private @Nullable Settings settings;
 
@@ -75,6 +76,20 @@ public final class Invocation {
     /** The same command line, for the table of another settings file. */
     Invocation forFile(String file) {
         return others.computeIfAbsent(file, any -> new Invocation(command, flags, environment, Optional.of(file)));
+    }
+
+    /** Whether a failure is still to be printed as JSON. The objects of a status say by themselves what is wrong. */
+    public boolean owesJsonError() {
+        return !hasShownStatus;
+    }
+
+    void noteStatusShown() {
+        hasShownStatus = true;
+    }
+
+    /** As the setting has it; null until the settings are read. */
+    public @Nullable String tableLabel() {
+        return settings == null ? null : settings.table().label();
     }
 
     /** Null until the settings are read. */
@@ -222,16 +237,13 @@ public final class Invocation {
         }
     }
 
-    void ask(IOBiConsumer<Questions, Answer> inquiry) throws IOException {
-        ask(Map.of(), inquiry);
-    }
-
     /** For an answer that has the table's own columns. */
     void askForRows(IOBiConsumer<Questions, Answer> inquiry) throws IOException {
-        ask(settings().input().types(), inquiry);
+        ask(null, inquiry);
     }
 
-    private void ask(Map<String, ValueType> types, IOBiConsumer<Questions, Answer> inquiry) throws IOException {
+    /** {@code own} has the types of an answer about the table; null for one that has the table's columns. */
+    void ask(@Nullable Schema own, IOBiConsumer<Questions, Answer> inquiry) throws IOException {
         warnOfInput();
         try (Table table = engine().read();
                 Drafts drafts = new Drafts(table.stored().files.locate(""))) {
@@ -240,7 +252,13 @@ public final class Invocation {
             requireHarmlessOutput();
             WholeFile files = new WholeFile(
                     drafts, settings().engine().keepsFiles ? localEngine(settings())::limitAccess : file -> {});
-            outputs().answer(settings(), types, files, answer -> inquiry.accept(questions, answer));
+            outputs()
+                    .answer(
+                            settings(),
+                            own == null ? questions.schema() : own,
+                            own == null,
+                            files,
+                            answer -> inquiry.accept(questions, answer));
         }
     }
 

@@ -11,6 +11,8 @@ import zipper.cli.terminal.TerminalTable;
 import zipper.history.Row;
 import zipper.history.Ticks;
 import zipper.ledger.Journal;
+import zipper.schema.Schema;
+import zipper.schema.ValueType;
 
 final class LogCommand extends Command {
 
@@ -23,7 +25,11 @@ final class LogCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        invocation.ask((questions, output) -> {
+        Schema types = Schema.ofCounts("added", "changed", "deleted", "unchanged", "missed_days")
+                .and("date", ValueType.of(invocation.table().grain()))
+                .and("time", new ValueType(ValueType.Kind.TIMESTAMP))
+                .and("seconds", new ValueType(ValueType.Kind.DOUBLE));
+        invocation.ask(types, (questions, output) -> {
             questions.warnIfChanged();
             if (!invocation.get(CHANGES)) {
                 LoadList.show(List.copyOf(questions.loads()), invocation.table().grain(), output);

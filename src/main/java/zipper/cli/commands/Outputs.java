@@ -4,8 +4,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
@@ -25,10 +23,11 @@ import zipper.machine.Drafts;
 import zipper.machine.WholeFile;
 import zipper.output.CsvOutput;
 import zipper.output.JsonOutput;
+import zipper.output.OutputName;
 import zipper.output.ParquetOutput;
 import zipper.rows.Layout;
 import zipper.schema.Names;
-import zipper.schema.ValueType;
+import zipper.schema.Schema;
 import zipper.settings.Settings;
 
 /** Where an answer goes, and in what form: by {@code --output}, {@code --excel}, {@code --limit} and the terminal. */
@@ -48,6 +47,11 @@ record Outputs(Flags flags, Environment environment) {
                 .orElse(null);
     }
 
+    /** Throws if zipper cannot write what it promises. */
+    OutputName name() {
+        return OutputName.of(flags.get(Flags.OUTPUT).orElse(""));
+    }
+
     /** For an answer that has no rows of a table. */
     void write(IOConsumer<OutputStream> content) throws IOException {
         try (Drafts drafts = new Drafts()) {
@@ -58,7 +62,7 @@ record Outputs(Flags flags, Environment environment) {
     private void write(WholeFile files, IOConsumer<OutputStream> content) throws IOException {
         Path file = file();
         if (file != null) {
-            files.write(file, content);
+            files.write(file, name().packing(content));
             return;
         }
         try (OutputStream out = new Stdout(environment.out())) {
@@ -71,18 +75,24 @@ record Outputs(Flags flags, Environment environment) {
     }
 
     /** For an answer that has no rows of a table. */
-    void answer(Settings settings, IOConsumer<Answer> question) throws IOException {
+    void answer(Settings settings, Schema types, IOConsumer<Answer> question) throws IOException {
         try (Drafts drafts = new Drafts()) {
-            answer(settings, Map.of(), new WholeFile(drafts, file -> {}), question);
+            answer(settings, types, false, new WholeFile(drafts, file -> {}), question);
         }
     }
 
-    /** {@code types} are for a Parquet file. */
-    void answer(Settings settings, Map<String, ValueType> types, WholeFile files, IOConsumer<Answer> question)
+    /** {@code types} and {@code ofTable} are for a {@link ParquetOutput}. */
+    void answer(Settings settings, Schema types, boolean ofTable, WholeFile files, IOConsumer<Answer> question)
             throws IOException {
         Doubts doubts = new Doubts();
+        OutputName name = name();
+        if (name.isStructured() && flags.get(Flags.EXCEL)) {
+            throw Failure.usage("--excel writes CSV, but --output names another format.", "Leave one out.");
+        }
         write(files, out -> {
-            try (Answer answer = open(out, settings, types, files.drafts(), doubts)) {
+            try (Answer answer = name.kind().equals("parquet")
+                    ? new ParquetOutput(out, settings, types, ofTable, files.drafts()::temporaryFolder)
+                    : openText(out, settings, name, doubts)) {
                 try {
                     question.accept(answer);
                 } catch (Enough enough) {
@@ -93,25 +103,24 @@ record Outputs(Flags flags, Environment environment) {
         });
     }
 
-    private Answer open(OutputStream out, Settings settings, Map<String, ValueType> types, Drafts drafts, Doubts doubts)
-            throws IOException {
+    private Answer openText(OutputStream out, Settings settings, OutputName name, Doubts doubts) throws IOException {
+        if (name.isStructured()) {
+            return new JsonOutput(out, name.kind().equals("json"));
+        }
         String file = flags.get(Flags.OUTPUT).orElse(null);
         boolean excel = flags.get(Flags.EXCEL);
-        String name = String.valueOf(file).toLowerCase(Locale.ROOT);
-        if (name.matches("(?s).*\\.(parquet|jsonl?|ndjson)")) {
-            if (excel) {
-                throw Failure.usage("--excel writes CSV, but --output names another format.", "Leave one out.");
-            }
-            return name.endsWith(".parquet")
-                    ? new ParquetOutput(out, settings, types, drafts::temporaryFolder)
-                    : new JsonOutput(out, name.endsWith(".json"));
-        }
         Path target = file();
         boolean isSaved = target != null && !WholeFile.isStream(target);
         boolean watched = environment.isTerminal("stdout") && (file == null || file.matches("-|/dev/(stdout|tty)"));
         return watched && file == null && !excel
                 ? new TerminalTable(out, environment.wantsColour(), environment.width())
-                : new CsvOutput(out, excel, watched, settings.table().hasOwnNull(), isSaved && !excel ? doubts : null);
+                : new CsvOutput(
+                        out,
+                        name.kind().equals("tsv") ? '\t' : ',',
+                        excel,
+                        watched,
+                        settings.table().hasOwnNull(),
+                        isSaved && !excel ? doubts : null);
     }
 
     /** Takes no more rows than {@code --limit} allows. */

@@ -1,8 +1,10 @@
 package zipper.cli.commands;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,37 +13,46 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import zipper.cli.options.Flags;
 import zipper.cli.options.Option;
 import zipper.cli.terminal.TerminalTable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
-import zipper.engine.Answer;
 import zipper.engine.Status;
 import zipper.history.Row;
 import zipper.ledger.State;
+import zipper.schema.Schema;
 import zipper.settings.EngineTraits;
+import zipper.settings.Setting;
 import zipper.settings.Settings;
 import zipper.settings.TableSettings;
 
 final class StatusCommand extends Command {
     private static final Option<List<String>> FILES =
             Option.words("SETTINGS-FILE...", "0..*", "One for each table; by default the usual one.");
-    private static final Option<Long> MAX_AGE =
-            Option.count("DAYS", "A table whose last load is older is late.", "--max-age");
-
+    private static final Option<Boolean> JSON = Option.toggle("Print one JSON object for each table.", "--json");
+    private static final List<String> COLUMNS = List.of("table", "last_load", "age_days", "open", "rows", "state");
+    private static final Schema TYPES = Schema.ofCounts("age_days", "open", "rows");
     private static final int LARGEST_STATUS = 16 << 20;
+
+    private record Found(Settings settings, Status status) {}
 
     StatusCommand() {
         super(
                 "status",
                 Kind.READS,
-                "Show how each table stands, from its ledger alone. Exit 5 if one is changed or missing, else 4 if one is late.",
+                "Show how each table stands, from its ledger alone. The exit code is 5 if a table is changed or missing. Otherwise it is 4 if a table is late.",
                 "zipper status */zipper.toml --max-age 1",
                 FILES,
-                MAX_AGE);
+                JSON);
+    }
+
+    @Override
+    public List<Setting> mainSettings() {
+        return List.of(Setting.TABLE, Setting.KEY, Setting.MAX_AGE);
     }
 
     private static List<Invocation> tables(Invocation invocation) {
@@ -68,18 +79,15 @@ final class StatusCommand extends Command {
 
     @Override
     public void run(Invocation invocation) throws IOException {
-        long maxAge = invocation.get(MAX_AGE);
-        List<Map.Entry<Settings, Status>> found = new ArrayList<>();
+        List<Found> found = new ArrayList<>();
         Map<String, Failure> wrong = new LinkedHashMap<>();
         for (Invocation table : tables(invocation)) {
             try {
-                found.add(Map.entry(table.settings(), Status.of(table.engine(), table.settings(), maxAge)));
+                found.add(new Found(table.settings(), Status.of(table.engine(), table.settings())));
             } catch (Failure failure) {
                 // One table's wrong settings must not hide the others.
-                wrong.put(
-                        requireNonNullElse(
-                                table.tableName(), table.settingsFile().toString()),
-                        failure.at(table.settingsFile().toString()));
+                String file = table.settingsFile().toString();
+                wrong.put(requireNonNullElse(table.tableName(), file), failure.at(file));
             }
             if (table.tableName() != null) {
                 table.requireHarmlessOutput();
@@ -88,33 +96,28 @@ final class StatusCommand extends Command {
         Path file = invocation.outputs().file();
         // With wrong settings it cannot be told which files are a table's.
         if (wrong.isEmpty() || (file == null ? !found.isEmpty() : isNewOrAStatus(file))) {
-            invocation
-                    .outputs()
-                    .answer(found.isEmpty() ? Settings.defaults() : found.get(0).getKey(), answer -> {
-                        show(found, answer);
-                        wrong.keySet().forEach(name -> answer.row(new Row(name, null, null, null, null, "error")));
-                    });
+            List<Row> rows = rows(found);
+            wrong.keySet().forEach(name -> rows.add(new Row(name, null, null, null, null, "error")));
+            show(rows, found.isEmpty() ? Settings.defaults() : found.get(0).settings, invocation);
         }
         if (!wrong.isEmpty()) {
-            throw new Failure(
-                    wrong.values().iterator().next().kind(),
-                    wrong.values().stream()
-                            .flatMap(failure -> failure.lines().stream())
-                            .toList());
+            List<String> lines = wrong.values().stream()
+                    .flatMap(failure -> failure.lines().stream())
+                    .toList();
+            throw new Failure(wrong.values().iterator().next().kind(), lines);
         }
-        refuseAny(
-                found,
-                Failure.Kind.UNSOUND,
-                "changed outside zipper, or missing",
-                "Run `zipper verify` there.",
-                Status.Health.CHANGED,
-                Status.Health.MISSING);
-        refuseAny(
-                found,
-                Failure.Kind.NO_INPUT,
-                "late",
-                "Check its input and its last run; `zipper backfill` catches up.",
-                Status.Health.LATE);
+        List<String> unsound = named(found, Status.Health.CHANGED, Status.Health.MISSING);
+        if (!unsound.isEmpty()) {
+            throw Failure.unsound(
+                    "changed outside zipper, or missing: " + Wording.list(unsound) + ".", "Run `zipper verify` there.");
+        }
+        List<String> late = named(found, Status.Health.LATE);
+        if (!late.isEmpty()) {
+            throw new Failure(
+                    Failure.Kind.NO_INPUT,
+                    "late: " + Wording.list(late) + ".",
+                    "Check its input and its last run; `zipper backfill` catches up.");
+        }
     }
 
     private static boolean isNewOrAStatus(Path file) throws IOException {
@@ -123,41 +126,67 @@ final class StatusCommand extends Command {
                         && new String(Files.readAllBytes(file), ISO_8859_1).contains("age_days"));
     }
 
-    private static void show(List<Map.Entry<Settings, Status>> found, Answer answer) {
-        answer.header(List.of("table", "last_load", "age_days", "open", "rows", "state"));
-        if (answer instanceof TerminalTable terminal) {
-            terminal.keep(5);
-        }
+    private static List<Row> rows(List<Found> found) {
         List<String> labels =
-                found.stream().map(table -> table.getKey().table().label()).toList();
-        for (Map.Entry<Settings, Status> entry : found) {
-            TableSettings table = entry.getKey().table();
-            Optional<State> state = Optional.ofNullable(entry.getValue().recorded());
-            Optional<State> loaded = state.filter(recorded -> !recorded.loads().isEmpty());
-            answer.row(new Row(
+                found.stream().map(table -> table.settings.table().label()).toList();
+        List<Row> rows = new ArrayList<>();
+        for (Found one : found) {
+            TableSettings table = one.settings.table();
+            State state = one.status.recorded();
+            State loaded = state == null || state.loads().isEmpty() ? null : state;
+            rows.add(new Row(
                     Collections.frequency(labels, table.label()) > 1 ? table.name() : table.label(),
-                    loaded.map(recorded -> table.grain().text(recorded.loads().last()))
-                            .orElse(null),
-                    loaded.map(recorded -> Long.toString(Status.age(recorded, entry.getKey())))
-                            .orElse(null),
-                    state.map(recorded -> Long.toString(recorded.open())).orElse(null),
-                    state.map(recorded -> Long.toString(recorded.rows())).orElse(null),
-                    entry.getValue().health().label()));
+                    loaded == null ? null : table.grain().text(loaded.loads().last()),
+                    loaded == null ? null : Long.toString(Status.age(loaded, one.settings)),
+                    state == null ? null : Long.toString(state.open()),
+                    state == null ? null : Long.toString(state.rows()),
+                    one.status.health().label()));
         }
+        return rows;
     }
 
-    private static void refuseAny(
-            List<Map.Entry<Settings, Status>> found,
-            Failure.Kind kind,
-            String problem,
-            String remedy,
-            Status.Health... states) {
-        List<String> names = found.stream()
-                .filter(table -> List.of(states).contains(table.getValue().health()))
-                .map(table -> table.getKey().table().name())
-                .toList();
-        if (!names.isEmpty()) {
-            throw new Failure(kind, problem + ": " + Wording.list(names) + ".", remedy);
+    private static void show(List<Row> rows, Settings settings, Invocation invocation) throws IOException {
+        Outputs outputs = invocation.outputs();
+        if (!invocation.get(JSON)) {
+            outputs.answer(settings, TYPES, answer -> {
+                answer.header(COLUMNS);
+                if (answer instanceof TerminalTable terminal) {
+                    terminal.keep(COLUMNS.indexOf("state"));
+                }
+                rows.forEach(answer::row);
+            });
+            return;
         }
+        if (invocation.get(Flags.EXCEL) || outputs.name().kind().matches("csv|tsv|parquet|json")) {
+            throw Failure.usage(
+                    "--json writes one object a line, but --excel or --output asks for another format.",
+                    "Leave one out, or end the name in .jsonl.");
+        }
+        outputs.write(out -> out.write(rows.stream()
+                .map(row -> json(row) + "\n")
+                .collect(Collectors.joining())
+                .getBytes(UTF_8)));
+        invocation.noteStatusShown();
+    }
+
+    private static JsonObject json(Row row) {
+        JsonObject json = new JsonObject();
+        json.addProperty("action", "status");
+        for (int i = 0; i < row.size(); i++) {
+            String value = row.get(i);
+            if (value != null && TYPES.names().contains(COLUMNS.get(i))) {
+                json.addProperty(COLUMNS.get(i), Long.valueOf(value));
+            } else {
+                json.addProperty(COLUMNS.get(i), value);
+            }
+        }
+        return json;
+    }
+
+    private static List<String> named(List<Found> found, Status.Health... states) {
+        return found.stream()
+                .filter(table -> List.of(states).contains(table.status.health()))
+                .map(table -> table.settings.table().name())
+                .toList();
     }
 }

@@ -9,6 +9,7 @@ import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
 import zipper.engine.Questions;
 import zipper.history.Census;
+import zipper.schema.Schema;
 
 final class VerifyCommand extends Command {
 
@@ -24,7 +25,7 @@ final class VerifyCommand extends Command {
     public void run(Invocation invocation) throws IOException {
         AtomicReference<Questions.@Nullable Verdict> found = new AtomicReference<>();
         try {
-            invocation.ask((questions, output) -> found.set(questions.verify(output)));
+            invocation.ask(Schema.ofCounts("line"), (questions, output) -> found.set(questions.verify(output)));
         } catch (Stdout.ClosedPipe nobodyReads) {
             Log.detail("the list of faults is cut short");
         }

@@ -78,7 +78,7 @@ public record DuckFeeds(InputRules rules, Workspace workspace) {
                 // Without a header or an object there are no columns to select, and no rows.
                 if (!read.isEmpty()) {
                     List<String> columns = before.renamed(read.get(0).columns());
-                    String rows = table.select(columns, column -> "VARCHAR");
+                    String rows = table.select(columns);
                     DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
                     Feed.Section result = planned.part(
                             label(), name -> ofText(name, read.get(0).schema(), new Names(columns).positionOf(name)));
