@@ -53,9 +53,8 @@ public final class Import extends WritingCommands {
         checkNightlyQuery(nightlyQuery, copy.table().layout());
         Inheritance inheritance = new Inheritance(source, rules, copy);
         State state = adopted(copy.table(), inheritance.loads());
-        Generation created = state == null
-                ? new Generation(copy.table().contents(), null)
-                : Generation.of(withZone(inheritance.passOn(state, table.stored().files), copy.zoneUse()));
+        State passedOn = state == null ? null : inheritance.passOn(state, table.stored().files).with(State.Note.EXCLUDED, String.join("\n", rules.confirmedExclusions()));
+        Generation created = passedOn == null ? new Generation(copy.table().contents(), null) : Generation.of(withZone(passedOn, copy.zoneUse()));
         ErasedKeys erased = erasures.afterImport(source, brought, inheritance.keyChange(state));
         guards.judge(doubts);
         inheritance.warnIfInferred();
@@ -88,6 +87,7 @@ public final class Import extends WritingCommands {
         State state = source.ledger().state();
         if (state != null) {
             LedgerCheck.requireSameNumbers(state, settings);
+            requireSameZone(state.note(State.Note.TIME_ZONE));
             rules.confirmedExclusions()
                     .addAll(state.note(State.Note.EXCLUDED).lines().toList());
             // Names that are swapped each night would be swapped back.
@@ -104,6 +104,15 @@ public final class Import extends WritingCommands {
             }
         }
         return rules;
+    }
+
+    private void requireSameZone(String fixed) {
+        if (!fixed.isEmpty() && settings.zone().isSet() && !settings.zone().is(fixed) && source.query() == null) {
+            throw Failure.usage(
+                    source.path() + " keeps its times on the clock of " + fixed + ", but time-zone is "
+                            + settings.zone().id() + ", and an import converts no times by itself.",
+                    "Keep that zone. Or convert the start, the end and every other time in --source-query.");
+        }
     }
 
     /** That query may be there to mask a column, and an import does not run it. */

@@ -30,7 +30,7 @@ import zipper.settings.Settings;
 final class Inheritance {
     /** They are true of the rows whichever loads brought them. */
     private static final Set<State.Note> OF_THE_ROWS =
-            Set.of(State.Note.EXPIRED, State.Note.DROPPED, State.Note.EXCLUDED, State.Note.QUERY);
+            Set.of(State.Note.EXPIRED, State.Note.DROPPED,  State.Note.QUERY);
 
     private final Source source;
     private final InputRules rules;

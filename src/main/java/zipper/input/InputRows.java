@@ -34,6 +34,7 @@ import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.Ranking;
+import zipper.rows.Witness;
 import zipper.schema.Names;
 import zipper.schema.Schema;
 import zipper.settings.Settings;
@@ -55,6 +56,7 @@ public final class InputRows implements Closeable {
     public final ErasedKeys erasedKeys;
     private @Nullable Layout layout;
     private @Nullable InputEvents events;
+    private @Nullable InputColumns lastMapping;
 
     /** For each value of a row, its position among the table's columns. */
     private int[] positions = {};
@@ -117,6 +119,7 @@ public final class InputRows implements Closeable {
                         .forEach(column -> given.merge(
                                 column.name(), column, (first, later) -> first.type() == null ? later : first));
                 findings.use(part.zoneUse());
+                lastMapping = mapping;
                 long start = places.add(part.name());
                 return () -> new InputPacker(this, mapping, part.name(), start);
             } catch (Failure failure) {
@@ -153,6 +156,16 @@ public final class InputRows implements Closeable {
         return Arrays.binarySearch(positions, column) >= 0;
     }
 
+    /** Whether a setting such as {@code trim} may spell a key anew. */
+    public boolean respellsKey() {
+        return lastMapping != null && IntStream.of(lastMapping.keySources()).anyMatch(lastMapping::respells);
+    }
+
+    /** Reads one more record of the last section, which is not added. */
+    public InputRow reread(@Nullable String[] record) {
+        return requireNonNull(lastMapping).read(column -> record[column], Witness.NONE);
+    }
+
     /** With NULL in the columns that the input does not fill. */
     public @Nullable String[] asWholeRow(InputRow row) {
         @Nullable String[] fields = new String[layout().columns().size()];
@@ -172,8 +185,7 @@ public final class InputRows implements Closeable {
         return row;
     }
 
-    @Nullable
-    Failure objectionTo(InputRow row) {
+    public @Nullable Failure objectionTo(InputRow row) {
         for (int i = 0; i < positions.length && !row.deletes(); i++) {
             String objection = layout().objectionTo(positions[i], row.values().get(i));
             if (objection != null) {

@@ -125,15 +125,18 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
     }
 
     void stageListed(Load load, KeyGroups keys) throws IOException {
-        stage(
-                LedgerFile.keysOf(load),
-                out -> keys.visit(entries -> {
-                    Bytes bytes = new Bytes();
-                    for (Entry entry : entries) {
-                        frame(entry.bytes(), Entries.KEY, entry.payload(), bytes);
-                    }
-                    return () -> bytes.writeTo(out);
-                }));
+        stage(LedgerFile.keysOf(load), recordsOf(keys));
+    }
+
+    /** Writes the keys alone, in their order. */
+    static IOConsumer<OutputStream> recordsOf(KeyGroups keys) {
+        return out -> keys.visit(entries -> {
+            Bytes bytes = new Bytes();
+            for (Entry entry : entries) {
+                frame(entry.bytes(), Entries.KEY, entry.payload(), bytes);
+            }
+            return () -> bytes.writeTo(out);
+        });
     }
 
     @Override
@@ -147,7 +150,7 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
     }
 
     /** Stages a file in another ledger, with its keys and its events' values changed. Here those have so many columns. */
-    void copy(String file, KeyFiles target, UnaryOperator<Row> keys, int columns, UnaryOperator<Row> values)
+    void copy(String file, KeyFiles target, UnaryOperator<Row> keys, int columns, Function<Row, @Nullable Row> values)
             throws IOException {
         Bytes recast = new Bytes();
         rewrite(file, target, file, record -> {

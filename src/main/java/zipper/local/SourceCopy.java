@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static zipper.history.Period.FOREVER;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedOutputStream;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.StringUtils;
@@ -30,6 +33,7 @@ import zipper.input.feed.Feed;
 import zipper.input.feed.FolderColumns;
 import zipper.input.feed.InputFiles;
 import zipper.ledger.ErasedKeys;
+import zipper.ledger.LedgerFile;
 import zipper.machine.Permissions;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
@@ -78,7 +82,7 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
                     dates.hasConverted() ? Zone.Use.CONVERSION : input.findings.zoneUse(),
                     keyChange,
                     leftOut.get() + input.erased(),
-                    file -> carry(file, layout));
+                    file -> carry(file, input));
         }
     }
 
@@ -107,24 +111,73 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
                 };
     }
 
-    /** A query has changed the keys if it gives one that it was not given. */
     private Source.KeyChange keyChange(InputRows input, KeyGroups oldKeys) throws IOException {
         if (source.table() == null) {
             return Source.KeyChange.NONE;
         }
-        AtomicBoolean differ = new AtomicBoolean(source.query() == null && !source.keeps(rules, Setting.KEY));
-        if (source.query() != null) {
-            oldKeys.index();
-            input.rows.visit(entries -> {
-                Entry old = oldKeys.newEntry();
-                entries.forEach(entry ->
-                        differ.compareAndSet(false, !oldKeys.find(entry.bytes(), Entries.KEY, entry.payload(), old)));
-                return () -> {};
-            });
+        if (source.query() == null ? !source.keeps(rules, Setting.KEY) : hasOtherKeys(input.rows, oldKeys)) {
+            return Source.KeyChange.OTHER_KEYS;
         }
-        return differ.get()
-                ? Source.KeyChange.OTHER_KEYS
-                : input.findings.hasRespelledKeys() ? Source.KeyChange.SPELLING : Source.KeyChange.NONE;
+        return input.findings.hasRespelledKeys() || (source.query() == null && respellsListedKeys(input))
+                ? Source.KeyChange.SPELLING
+                : Source.KeyChange.NONE;
+    }
+
+    /** A query has changed the keys if it gives one that it was not given, or computes them and gives them in another order. */
+    private boolean hasOtherKeys(KeyGroups result, KeyGroups given) throws IOException {
+        given.seal();
+        if (requireNonNull(source.query()).mayCompute(rules.settings().key()) && checksum(result) != checksum(given)) {
+            return true;
+        }
+        given.index();
+        AtomicBoolean differ = new AtomicBoolean();
+        result.visit(entries -> {
+            Entry old = given.newEntry();
+            entries.forEach(entry ->
+                    differ.compareAndSet(false, !given.find(entry.bytes(), Entries.KEY, entry.payload(), old)));
+            return () -> {};
+        });
+        return differ.get();
+    }
+
+    private static long checksum(KeyGroups keys) throws IOException {
+        CRC32 checksum = new CRC32();
+        KeyFiles.recordsOf(keys).accept(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
+        return checksum.getValue();
+    }
+
+    /** A key may stand in the ledger alone, as one that was only ever deleted does. */
+    private boolean respellsListedKeys(InputRows input) throws IOException {
+        Table from = requireNonNull(source.table());
+        int[] key = from.layout().key();
+        KeyFiles files = new KeyFiles(from.stored().files, key.length);
+        AtomicBoolean differ = new AtomicBoolean();
+        for (String file : input.respellsKey() ? from.stored().files.list() : Set.<String>of()) {
+            if (LedgerFile.KEYS.matches(file) && files.isIntact(file)) {
+                files.read(file, record -> {
+                    Row stored = asTargetHasIt(record.unpack(0, key.length));
+                    Row read = new Row(input.asWholeRow(reread(stored, key, input)))
+                            .select(input.layout().key());
+                    differ.compareAndSet(false, !read.equals(stored));
+                });
+            }
+        }
+        return differ.get();
+    }
+
+    /** Reads values that the source's ledger keeps of these columns, as its rows were read. */
+    private InputRow reread(Row values, int[] columns, InputRows input) {
+        @Nullable
+        String[] record = new String
+                [Uncheck.get(requireNonNull(source.table())::layout).columns().size()];
+        for (int i = 0; i < columns.length; i++) {
+            record[columns[i]] = values.get(i);
+        }
+        return input.reread(record);
+    }
+
+    private Row asTargetHasIt(Row row) {
+        return rules.settings().emptyIsNull() ? row.emptyAsNull() : row;
     }
 
     private Table stageVersions(InputRows input, Redating dates, Source.KeyChange keyChange) throws IOException {
@@ -192,29 +245,22 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
                 }));
     }
 
-    /** An event that is kept for a rollback has the source's columns, and gets the new table's. */
-    private void carry(String file, Layout layout) throws IOException {
+    /** An event that is kept for a rollback is read as the rows were, so it may turn out to be a delete. */
+    private void carry(String file, InputRows input) throws IOException {
         Table from = requireNonNull(source.table());
-        List<String> old = rules.renamed(from.layout().businessColumns());
-        int[] sources = layout.businessColumns().stream()
-                .mapToInt(new Names(old)::positionOf)
-                .toArray();
-        int[] targets = layout.business();
-        UnaryOperator<Row> blanks = row -> rules.settings().emptyIsNull() ? row.emptyAsNull() : row;
+        int[] columns = from.layout().business();
+        Layout layout = input.layout();
         new KeyFiles(from.stored().files, layout.key().length)
-                .copy(file, target.keyRecords(), blanks, old.size(), values -> {
-                    @Nullable String[] recast = new String[sources.length];
-                    for (int i = 0; i < sources.length; i++) {
-                        recast[i] = sources[i] == Names.ABSENT ? null : values.get(sources[i]);
-                        String objection = layout.objectionTo(targets[i], recast[i]);
-                        if (objection != null) {
-                            throw Failure.refused(
-                                    from.stored().files.locate(file) + " keeps an event for rollback in which "
-                                            + objection + ".",
-                                    "Keep the format, or trim that ledger first with `zipper expire --keep-rows`.");
-                        }
+                .copy(file, target.keyRecords(), this::asTargetHasIt, columns.length, values -> {
+                    InputRow row = reread(asTargetHasIt(values), columns, input);
+                    Failure objection = input.objectionTo(row);
+                    if (objection != null) {
+                        throw Failure.refused(
+                                from.stored().files.locate(file) + " keeps an event for rollback in which "
+                                        + objection.problem(),
+                                "Keep the format, or trim that ledger first with `zipper expire --keep-rows`.");
                     }
-                    return blanks.apply(new Row(recast));
+                    return row.deletes() ? null : new Row(input.asWholeRow(row)).select(layout.business());
                 });
     }
 }

@@ -45,7 +45,17 @@ public record Permissions(Path model, int mode, PosixFileAttributes attributes, 
             }
         }
         Permissions model = strictest == null ? null : of(strictest);
-        return model == null ? IOConsumer.noop() : file -> model.limit(file, source);
+        return model == null
+                ? IOConsumer.noop()
+                : file -> {
+                    // A folder around the source may keep people out, unless the file lies in it too.
+                    for (Path outer = source.toAbsolutePath().normalize();
+                            outer != null && !file.toAbsolutePath().normalize().startsWith(outer);
+                            outer = outer.getParent()) {
+                        model.limit(file, outer);
+                    }
+                    model.limit(file, source);
+                };
     }
 
     private static List<Path> partsOf(Path table) throws IOException {

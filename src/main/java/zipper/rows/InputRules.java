@@ -286,6 +286,7 @@ public record InputRules(
         Stream.ofNullable(settings.table().startsAt())
                 .forEach(name -> Setting.STARTS_AT.requireIn(input, name, "the input"));
         if (purpose == Purpose.SOURCE) {
+            rules().exclude().stream().filter(input::has).forEach(confirmedExclusions::add);
             rules().exclude().stream()
                     .filter(name -> !confirmedExclusions.contains(name))
                     .forEach(name -> checkNotMistyped(name, header, header));

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
@@ -57,12 +58,20 @@ public record Query(SqlText sql) implements Serializable {
     /** Whether a query plainly passes these columns on as they are. It may pick rows. */
     public static boolean leavesAlone(String sql, List<String> columns) {
         Matcher plain = Pattern.compile(
-                        "(?is)\\s*(?:select\\s+(.*?)\\s+)?from\\s+input(\\s+(where|qualify|order)\\b.*|[\\s;]*)")
+                        "(?isU)\\s*(?:select\\s+([\\w\\s,\"*]+?)\\s+)?from\\s+input(\\s+(where|qualify|order)\\b(?!.*\\bunion\\b).*|[\\s;]*)")
                 .matcher(sql);
         String selected = !plain.matches() ? "" : Objects.toString(plain.group(1), "*");
         return selected.equals("*")
                 || columns.stream()
                         .allMatch(new Names(List.of(selected.replace("\"", "").split(",", -1)))::has);
+    }
+
+    /** Whether it may compute a column of one of these names, and not only pass it on. */
+    public boolean mayCompute(List<String> columns) {
+        String names = columns.stream().map(Pattern::quote).collect(Collectors.joining("|", "\"?(", ")\"?"));
+        return Pattern.compile("(?iU)(\\bas\\s+|(\\bend|\\))\\s+)" + names + "(?!\\w)|(?<!\\w)" + names + "\\s*:(?!:)")
+                .matcher(pattern().text())
+                .find();
     }
 
     /** Tells it from another, and shows no secret. */

@@ -281,6 +281,14 @@ class ImportTest extends FolderCase {
     }
 
     @Test
+    void aColumnThatTheImportDroppedMayBeGoneFromTheNextInput() {
+        folder.merge(1, "id,v,phone\n1,a,555\n", "--table old.csv");
+        folder.configure("exclude = ['phone']").run("init --source old.csv");
+
+        assertThat(folder.merge(2, "id,v\n1,b\n")).contains("1 changed");
+    }
+
+    @Test
     void aTombstoneIsAGap() {
         folder.write(
                 "old.csv",
@@ -311,6 +319,72 @@ class ImportTest extends FolderCase {
 
         folder.run("init --source old.csv --input-query", Path.of(query));
         assertThat(folder.rows()).containsExactly("1,a,1,-");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id, concat('a', v, 'b') AS v FROM input",
+                "SELECT id FROM input",
+                "SELECT * FROM input WHERE id = 1 UNION ALL SELECT id, '*' FROM input",
+                "SELECT id, v, 1 FROM (SELECT id, md5(v) AS v FROM input WHERE true)"
+            })
+    void aQueryThatOnlyLooksPlainIsAGuard(String query) {
+        folder.write("old.csv", HEADER + "1,a,2020-01-01,9999-12-31\n");
+
+        assertThat(folder.fails(3, "init --source old.csv --input-query", Path.of(query)))
+                .contains("guard unapplied-query");
+    }
+
+    @Test
+    void aKeyThatOnlyTheLedgerHasIsSeenToBeRespelled() {
+        folder.configure("starts-at = 'ts'", "delete-when = 'op=d'");
+        folder.merge(3, "id,ts,op\n1,2020-01-01,i\n007,2020-01-03,d\n");
+
+        assertThat(folder.fails(3, "init --source t.csv --table u.csv --types id=int"))
+                .contains("guard lost-deletes");
+        assertThat(folder.warnings("init --source t.csv --table u.csv --trim")).isEmpty();
+    }
+
+    @Test
+    void eventsThatAreKeptForARollbackAreReadLikeTheRows() {
+        folder.configure("starts-at = 'ts'");
+        folder.merge(3, "id,p,ts,del\n1,1,2020-01-01,0\n1,1,2020-01-02 10:00,1\n2, 1.5,2020-01-02 10:00,0\n");
+        folder.merge(4, "id,p,ts,del\n1,2,2020-01-02 12:00,0\n2,2,2020-01-02 12:00,0\n");
+        String copy = "--table u.csv --delete-when del=1 --types p=decimal(4,2)";
+
+        folder.run("init --source t.csv", copy);
+        folder.run("rollback --force --to 2020-01-03", copy);
+        assertThat(folder.run("asof --columns id,p", copy)).isEqualTo("id,p\n2,1.50\n");
+    }
+
+    @Test
+    void aSourceQueryThatSwapsKeysChangesThem() {
+        folder.merge(1, "id,v\n1,a\n2,b\n3,c\n");
+        folder.run("erase 3 --force");
+        String copy = "init --source t.csv --table u.csv --source-query";
+
+        assertThat(folder.fails(3, copy, Path.of("SELECT * REPLACE (3 - id::INT AS id) FROM input")))
+                .contains("guard lost-erasures");
+        folder.run(copy, Path.of("SELECT * REPLACE (id::INT AS id) FROM input"));
+    }
+
+    @Test
+    void aFolderThatHidesTheSourceCountsToo() throws IOException {
+        folder.merge(1, "id,v\n1,a\n", "--table private/t.csv");
+        Files.setPosixFilePermissions(folder.path.resolve("private"), PosixFilePermissions.fromString("rwx------"));
+
+        folder.run("init --source private/t.csv");
+        assertThat(Files.getPosixFilePermissions(folder.path.resolve("t.csv")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    @Test
+    void anImportDoesNotMoveATableToAnotherZoneUnseen() {
+        folder.configure("starts-at = 'ts'").merge(3, "id,ts\n1,2020-01-01T23:00Z\n", "--time-zone UTC");
+
+        assertThat(folder.fails(2, "init --source t.csv --table u.csv --time-zone Asia/Shanghai"))
+                .contains("t.csv keeps", "UTC", "--source-query");
     }
 
     @Test

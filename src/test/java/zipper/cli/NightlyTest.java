@@ -127,8 +127,7 @@ class NightlyTest extends FolderCase {
                         "table = \"../data/t.tsv\"",
                         "key = [\"编号\"]",
                         "max-gap = 3",
-                        "trim = true",
-                        "# mode = \"increment\"");
+                        "trim = true");
         String written = fresh.read("etc/z.toml");
         fresh.run("init -c etc/z.toml --key other");
         assertThat(fresh.read("etc/z.toml")).isEqualTo(written);

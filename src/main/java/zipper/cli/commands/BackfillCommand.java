@@ -11,9 +11,9 @@ import zipper.history.Period;
 
 final class BackfillCommand extends LoadingCommand {
     private static final Option<When> FROM =
-            Option.date("--from", "The first day to load. For a database, the default is the day after the last load.");
+            Option.date("--from", "The first day to load.");
     private static final Option<When> TO =
-            Option.date("--to", "The last day to load. For a database, the default is yesterday.");
+            Option.date("--to", "The last day; for a database, yesterday by default.");
 
     private static final Option<Boolean> AMEND = Option.toggle("Fit those earlier inputs in, too.", "--amend");
 
