@@ -140,12 +140,12 @@ class CommandLineTest {
 
     @Test
     void everySettingAndCommandIsInTheManual() throws IOException {
-        String settings = Files.readString(Path.of("docs/settings.md"));
+        String settings = Files.readString(Path.of("docs/reference/settings.md"));
         for (Setting setting : Setting.values()) {
             assertThat(settings).contains("`" + setting.label() + "`");
             assertThat(folder.run("help settings")).contains("--" + setting.label() + " ");
         }
-        assertThat(Files.readString(Path.of("docs/commands.md")))
+        assertThat(Files.readString(Path.of("docs/reference/commands.md")))
                 .contains(Grammar.COMMANDS.stream()
                         .map(command -> "`" + command.name)
                         .toList());

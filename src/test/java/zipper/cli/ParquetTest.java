@@ -79,9 +79,7 @@ class ParquetTest extends FolderCase {
                         "BOOLEAN",
                         "DATE",
                         "TIMESTAMP",
-                        "VARCHAR",
-                        "VARCHAR",
-                        "VARCHAR");
+                        "VARCHAR", "DATE", "DATE");
         folder.run("init --table copy.csv --source out.parquet");
         assertThat(folder.read("copy.csv")).isEqualTo(folder.table());
         folder.run("asof --date 2019-01-01 --output none.parquet");
