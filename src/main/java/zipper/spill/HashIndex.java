@@ -12,9 +12,6 @@ final class HashIndex implements Closeable {
     private static final int ADDRESS_BITS = 40;
     private static final long ADDRESS_MASK = (1L << ADDRESS_BITS) - 1;
 
-    /** Beyond this the filter would miss the cache as often as the slots do. */
-    private static final long MOST_FILTERED = 2_000_000;
-
     private final Spool slots;
     private final long capacity;
     private final HashFilter filter;
@@ -23,7 +20,7 @@ final class HashIndex implements Closeable {
         this.capacity = entries * 8 / 5 + 8;
         this.slots = Spool.zeros(scratch, capacity * 8);
         // One word soon lets every hash pass.
-        this.filter = new HashFilter(entries, entries > MOST_FILTERED ? 1 : Integer.MAX_VALUE);
+        this.filter = new HashFilter(entries, entries > scratch.mostFiltered() ? 1 : Integer.MAX_VALUE);
     }
 
     boolean mayHave(long hash) {

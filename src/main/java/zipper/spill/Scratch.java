@@ -14,9 +14,15 @@ import java.util.List;
  *
  * @param folders the first of these that can be written to gets them, or else the system's temporary folder
  * @param memory how many bytes of one working set stay on the heap before it moves to disk
+ * @param windowBits a file is mapped in windows of two to this power, which must be more than {@code memory}
+ * @param mostFiltered beyond so many entries, an index's filter would miss the cache as often as its slots do
  */
-public record Scratch(List<Path> folders, int memory) {
+public record Scratch(List<Path> folders, int memory, int windowBits, long mostFiltered) {
     public static final String PREFIX = ".zipper-spill-";
+
+    public Scratch(List<Path> folders, int memory) {
+        this(folders, memory, 30, 2_000_000);
+    }
 
     public FileChannel newFile() throws IOException {
         Path folder = folders.stream()

@@ -11,15 +11,11 @@ import zipper.text.Bytes;
 
 /** Bytes that are appended, sealed, and then read anywhere. They stay on the heap while few, else in a mapped file. */
 public final class Spool implements Closeable {
-    private static final int WINDOW_BITS = 30;
-    private static final long WINDOW = 1L << WINDOW_BITS;
-
-    /** Windows overlap by more than one read can span, so that no read needs two. */
-    private static final long OVERLAP = 256 << 20;
-
     private static final int COPY_SIZE = 1 << 18;
 
     private final Scratch scratch;
+    private final int windowBits;
+    private final long window;
     private Bytes memory = new Bytes();
     private @Nullable FileChannel file;
     private ByteBuffer[] windows = {};
@@ -31,6 +27,8 @@ public final class Spool implements Closeable {
 
     public Spool(Scratch scratch) {
         this.scratch = scratch;
+        this.windowBits = scratch.windowBits();
+        this.window = 1L << windowBits;
     }
 
     /** A sealed spool of zeros. They are really written, so a full disk shows here and not as a crash in the mapping. */
@@ -77,18 +75,21 @@ public final class Spool implements Closeable {
     }
 
     public void seal() throws IOException {
-        windows = new ByteBuffer[(int) (size >>> WINDOW_BITS) + 1];
+        windows = new ByteBuffer[(int) (size >>> windowBits) + 1];
         for (int i = 0; i < windows.length; i++) {
-            ByteBuffer window = file == null
+            // Windows overlap by a quarter, which is more than one read can span, so that no read needs two.
+            ByteBuffer mapped = file == null
                     ? ByteBuffer.wrap(memory.array())
                     : file.map(
-                            FileChannel.MapMode.READ_WRITE, i * WINDOW, Math.min(size - i * WINDOW, WINDOW + OVERLAP));
-            windows[i] = window.order(ByteOrder.LITTLE_ENDIAN);
+                            FileChannel.MapMode.READ_WRITE,
+                            i * window,
+                            Math.min(size - i * window, window + window / 4));
+            windows[i] = mapped.order(ByteOrder.LITTLE_ENDIAN);
         }
     }
 
     public long longAt(long address) {
-        return windows[(int) (address >>> WINDOW_BITS)].getLong((int) (address & (WINDOW - 1)));
+        return windows[(int) (address >>> windowBits)].getLong((int) (address & (window - 1)));
     }
 
     /** Tuned: Java has no prefetch instruction, but the processor overlaps reads that nothing waits for. */
@@ -101,14 +102,14 @@ public final class Spool implements Closeable {
     }
 
     public void setLong(long address, long value) {
-        windows[(int) (address >>> WINDOW_BITS)].putLong((int) (address & (WINDOW - 1)), value);
+        windows[(int) (address >>> windowBits)].putLong((int) (address & (window - 1)), value);
     }
 
     /** Replaces the contents of {@code into}. */
     public void read(long address, int length, Bytes into) {
         into.clear();
         into.extend(length);
-        windows[(int) (address >>> WINDOW_BITS)].get((int) (address & (WINDOW - 1)), into.array(), 0, length);
+        windows[(int) (address >>> windowBits)].get((int) (address & (window - 1)), into.array(), 0, length);
     }
 
     public void copyTo(OutputStream out, long from, long to) throws IOException {
