@@ -13,6 +13,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <excludedGroups>slow</excludedGroups>
+    <forkCount>2</forkCount>
     <spark.version>3.5.10</spark.version>
     <!-- What Spark needs opened when it runs inside a test's JVM. -->
     <argLine>
@@ -231,7 +232,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <forkCount>2</forkCount>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
@@ -365,6 +365,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
+          <forkCount>1</forkCount>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
