@@ -137,6 +137,18 @@ public final class Folder {
         }
     }
 
+    /** The name of every file and folder but the lock, in order. */
+    public List<String> names() {
+        try (Stream<Path> all = Files.walk(path)) {
+            return all.map(file -> path.relativize(file).toString())
+                    .filter(name -> !name.endsWith("/lock"))
+                    .sorted()
+                    .toList();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
     /** Returns what puts every file and folder back as it is now, with its time. */
     public Runnable save() {
         Map<File, byte[]> contents = new TreeMap<>();

@@ -9,9 +9,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import zipper.CommitFaults;
 
 /** Rows that carry their own time. */
 class EventsTest extends FolderCase {
@@ -116,15 +113,6 @@ class EventsTest extends FolderCase {
         assertThat(folder.fails(3, "repair")).contains("lost-deletes", "send those deletes again");
         folder.run("repair --force");
         folder.run("verify");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"merge --date 2020-01-12 --input in.csv", "rollback --to 2020-01-10"})
-    void aCrashLeavesTheTableAndItsDeletesTogether(String command) {
-        folder.merge(10, events("1,a,@1,", "2,,@2,D"));
-        folder.merge(11, events("1,b,@1,", "3,,@2,D"));
-        folder.write("in.csv", events("1,,@3,D", "2,a,@1,", "3,a,@1,"));
-        new CommitFaults(folder, folder::table).check(command, true, false);
     }
 
     @Test

@@ -17,15 +17,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
-import zipper.CommitFaults;
 import zipper.Folder;
 import zipper.ledger.SealedLoadsTest;
+import zipper.suite.CommitFaults;
+import zipper.suite.Design;
+import zipper.suite.Fixture;
+import zipper.suite.Rows;
 
 /** The commit of a table in files. */
 class CommitTest {
@@ -36,55 +35,25 @@ class CommitTest {
 
     private int folders;
 
-    static Stream<Arguments> changes() {
-        Consumer<Folder> none = folder -> {};
-        Consumer<Folder> loaded = folder -> {
-            folder.merge(1, "id,v\n1,a\n2,a\n");
-            folder.merge(2, "id,v\n1,b\n");
-            folder.merge(3, "id,v\n2,c\n");
-        };
-        return Stream.of(
-                Arguments.of("merge --date 2020-01-04", none),
-                Arguments.of("merge --date 2020-01-04", loaded),
-                Arguments.of("merge --date 2020-01-04 --input empty.csv", loaded),
-                Arguments.of("merge --date 2020-01-04", (Consumer<Folder>)
-                        folder -> folder.write("t.csv", HEADER + "1,a,2020-01-01,9999-12-31\n")),
-                Arguments.of("merge --date 2020-01-02 --amend", loaded),
-                Arguments.of("revert --date 2020-01-02", loaded),
-                Arguments.of("rollback --to 2020-01-01", loaded),
-                Arguments.of("undo", loaded),
-                Arguments.of("expire --before 2020-01-03", loaded),
-                Arguments.of("merge --date 2020-06-01", (Consumer<Folder>)
-                        folder -> folder.write("t.csv", SealedLoadsTest.tableOfDays(130))),
-                Arguments.of("undo", (Consumer<Folder>) folder -> folder.merge(1, "id,v\n1,a\n")),
-                Arguments.of("redo", loaded.andThen(folder -> folder.run("undo"))),
-                Arguments.of("init --source night.csv --opened-on v", none),
-                Arguments.of("repair", (Consumer<Folder>) folder -> folder.write("t.csv", FAULTY)));
-    }
-
     private Folder prepared(Consumer<Folder> preparation) {
         Folder folder = new Folder(root.resolve("" + folders++)).configure("input = 'night.csv'");
         folder.write("night.csv", "id,v\n1,2020-01-01\n3,2020-01-02\n");
-        folder.write("empty.csv", "id,v\n");
         preparation.accept(folder);
         folder.write(".t.csv.crc", "Hadoop's");
         return folder;
     }
 
-    @ParameterizedTest(name = "{index}: {0}")
-    @MethodSource("changes")
-    void isAllOrNothingInACrash(String command, Consumer<Folder> preparation) {
-        Folder folder = prepared(preparation);
-        new CommitFaults(folder, folder::table).check(command, true, false);
-    }
-
-    @Tag("slow")
-    @ParameterizedTest(name = "{index}: {0}")
-    @MethodSource("changes")
-    void isAllOrNothingAfterOneFailureAndAfterACrashOfTheRecovery(String command, Consumer<Folder> preparation) {
-        Folder folder = prepared(preparation);
-        new CommitFaults(folder, folder::table).check(command, false, false);
-        new CommitFaults(folder, folder::table).check(command, true, true);
+    @Test
+    void sealingLoadsAndDeletingHadoopsChecksumAreAllOrNothing() {
+        Folder folder = new Folder(root);
+        Fixture fixture = new TextFixture(false);
+        fixture.create(folder, Design.plain(0));
+        fixture.fill(Rows.ofCsv(SealedLoadsTest.tableOfDays(130)));
+        fixture.offer(folder, Rows.ofCsv("id,v\n1,a\n"), "2020-06-01");
+        folder.write(".t.crc", "Hadoop's");
+        CommitFaults faults = new CommitFaults(folder, fixture, "merge --date 2020-06-01");
+        faults.failOnce();
+        faults.crashTwice();
     }
 
     @Test

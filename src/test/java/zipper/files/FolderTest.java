@@ -27,13 +27,10 @@ import org.apache.hadoop.mapred.InputSplit;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.TextInputFormat;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import zipper.CommitFaults;
 import zipper.Folder;
 
 /** A table that is partitioned by its end date. */
@@ -223,43 +220,6 @@ class FolderTest {
                 .hasSize(4)
                 .containsExactlyInAnyOrderElementsOf(
                         folder.run("history").lines().skip(1).toList());
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "merge --date 2020-01-04, false",
-        "rollback --to 2020-01-01, false",
-        "undo, false",
-        "merge --date 2020-01-04, true"
-    })
-    void isAllOrNothingInACrash(String command, boolean first) {
-        faults(first).check(command, true, false);
-    }
-
-    @Tag("slow")
-    @ParameterizedTest
-    @ValueSource(
-            strings = {"merge --date 2020-01-04", "merge --date 2020-01-02 --amend", "rollback --to 2020-01-01", "undo"
-            })
-    void isAllOrNothingAfterOneFailureAndAfterACrashOfTheRecovery(String command) {
-        CommitFaults faults = faults(false);
-        faults.check(command, false, false);
-        faults.check(command, true, true);
-    }
-
-    private CommitFaults faults(boolean first) {
-        if (first) {
-            folder = new Folder(path).configure(DIM, "input = 'in.csv'");
-        } else {
-            threeNights(DIM, "input = 'in.csv'");
-        }
-        folder.write("in.csv", "id,v\n1,c\n3,c\n");
-        return new CommitFaults(folder, () -> folder.attempt("history").out()) {
-            @Override
-            protected Object files() {
-                return List.of(super.files(), folder.parts("dim"));
-            }
-        };
     }
 
     @Test

@@ -18,7 +18,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import zipper.Folder;
-import zipper.Law;
 import zipper.rows.Partitions;
 import zipper.spark.catalog.CatalogTable;
 
@@ -52,6 +51,10 @@ abstract class SparkCase {
                         "spark.sql.warehouse.dir",
                         warehouse.resolve("it's here").toString())
                 .config("spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true")
+                // Spark sets this for its own client. If zipper's differs, Hive starts anew at each turn between the
+                // two.
+                .config("spark.hadoop.datanucleus.schema.autoCreateAll", true)
+                .config("spark.sql.codegen.cache.maxEntries", 2000)
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")
                 .config("spark.ui.enabled", false)
@@ -81,13 +84,19 @@ abstract class SparkCase {
     }
 
     static void feed(String columns, List<List<String>> rows) {
-        String values = rows.stream()
-                .map(row -> ("('" + String.join("','", row) + "')").replaceAll(",''\\)", ",string(NULL))"))
-                .collect(Collectors.joining(","));
-        feed(
-                rows.isEmpty()
-                        ? "SELECT " + columns.replaceAll("(\\w+)", "'' $1") + " WHERE false"
-                        : "SELECT * FROM VALUES " + values + " AS v(" + columns + ")");
+        feed(select(List.of(columns.split(",", -1)), rows));
+    }
+
+    /** A query that gives these rows as text. */
+    static String select(List<String> columns, List<List<String>> rows) {
+        String values = (rows.isEmpty() ? List.of(columns) : rows)
+                .stream()
+                        .map(row -> row.stream()
+                                .map(value -> value == null ? "string(NULL)" : "'" + value + "'")
+                                .collect(Collectors.joining(",", "(", ")")))
+                        .collect(Collectors.joining(","));
+        return "SELECT * FROM VALUES " + values + " AS v(" + String.join(",", columns) + ")"
+                + (rows.isEmpty() ? " WHERE false" : "");
     }
 
     List<String> rows() {
@@ -141,26 +150,5 @@ abstract class SparkCase {
         Files.writeString(file, change.apply(Files.readString(file, ISO_8859_1)), ISO_8859_1);
         Files.setLastModifiedTime(file, time);
         Files.deleteIfExists(file.resolveSibling("." + file.getFileName() + ".crc"));
-    }
-
-    /** {@code order} puts a row's fields as the law has them. */
-    Law.Subject subject(UnaryOperator<String> order) {
-        return new Law.Subject() {
-            @Override
-            public String offer(String columns, List<List<String>> rows) {
-                feed(columns, rows);
-                return "--input feed";
-            }
-
-            @Override
-            public void addColumn() {
-                spark.sql("ALTER TABLE " + table + " ADD COLUMNS (w STRING)");
-            }
-
-            @Override
-            public List<String> rows() {
-                return SparkCase.this.rows().stream().map(order).toList();
-            }
-        };
     }
 }

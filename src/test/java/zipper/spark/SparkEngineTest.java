@@ -13,7 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import zipper.Folder;
-import zipper.Law;
 
 /** The rules and the types of columns. */
 class SparkEngineTest extends SparkCase {
@@ -84,14 +83,6 @@ class SparkEngineTest extends SparkCase {
                             .toList());
             assertThat(briefRows()).as(step).containsExactlyInAnyOrderElementsOf(local.rows());
         }
-    }
-
-    @Test
-    void theLawHolds() {
-        create(
-                "(a INT, b STRING, v STRING, u STRING, link_start_date DATE, link_end_date DATE, status STRING) USING parquet",
-                Law.SETTINGS);
-        new Law(folder, subject(row -> row), true).check(7, 20);
     }
 
     @ParameterizedTest

@@ -9,20 +9,56 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import zipper.Folder;
+import zipper.ledger.LedgerFormat;
 
-/** The partitioned tables that releases stored, with an erased key, ids, a zone and a journal. */
+/** The tables that releases stored. */
 class SparkGoldenTest extends SparkCase {
-    /** Git keeps no times, and the catalog is no file, so both are listed beside the table. */
-    private void restore(int version) throws IOException {
-        folder.copy(Path.of("src/test/resources/golden/spark-format-" + version + "-partitions"));
-        for (String line : folder.read("times.txt").lines().toList()) {
+    /** Git keeps no times, so they are listed beside the table. */
+    private static void setTimes(Folder golden) throws IOException {
+        for (String line : golden.read("times.txt").lines().toList()) {
             String[] timeAndFile = line.split(" ", 2);
             Files.setLastModifiedTime(
-                    path.resolve(timeAndFile[1]), FileTime.fromMillis(Long.parseLong(timeAndFile[0])));
+                    golden.path.resolve(timeAndFile[1]), FileTime.fromMillis(Long.parseLong(timeAndFile[0])));
         }
+    }
+
+    /** A ledger on Spark holds its table's whole path, so the goldens lie under one that every checkout has. */
+    @ParameterizedTest
+    @MethodSource("zipper.ledger.GoldenLedgerTest#versions")
+    void aGoldenLedgerOpensWhole(int version) throws IOException {
+        Path root = Path.of("/proc/self/cwd/target/golden");
+        FileUtils.deleteDirectory(root.toFile());
+        Folder golden = new Folder(root).copy(Path.of("src/test/resources/golden/spark-format-" + version));
+        setTimes(golden);
+        String live = Stream.of(root.resolve("t.zipper").toFile().list())
+                .filter(name -> name.startsWith("generation-3-"))
+                .findAny()
+                .orElseThrow();
+        create("(id STRING, v STRING, " + DATES + ") STORED AS TEXTFILE LOCATION '" + root + "/t.zipper/" + live + "'");
+        Map<String, String> files = golden.files();
+        folder.run("verify");
+        assertThat(Folder.brief(folder.run("log")))
+                .endsWith(
+                        "\n1,inferred,2,0,0,0,0\n2,snapshot,1,0,1,1,0\n5,increment,0,0,0,1,2\n6,increment,0,1,0,0,0\n");
+        assertThat(golden.files()).as("a question never migrates").isEqualTo(files);
+        assertThat(folder.run("undo")).contains("the last load is 2020-01-05");
+        assertThat(location().resolve("_zipper")).doesNotExist();
+        assertThat(golden.read("t.zipper/ledger-4.json")).startsWith("{\"format\":" + LedgerFormat.VERSION);
+        folder.run("redo");
+        feed("SELECT '1' id, 'late' v");
+        folder.run("merge --amend --date", day(3));
+        assertThat(briefRows())
+                .containsExactlyInAnyOrder("1,a,1,2", "1,late,3,4", "1,a,5,-", "2,b,1,1", "東,c,2,5", "東,d,6,-");
+    }
+
+    /** It has an erased key, ids, a zone and a journal. The catalog is no file, so its partitions are listed too. */
+    private void restore(int version) throws IOException {
+        setTimes(folder.copy(Path.of("src/test/resources/golden/spark-format-" + version + "-partitions")));
         create(
                 "(id STRING, v STRING, " + DATES + ", vid STRING) STORED AS TEXTFILE PARTITIONED BY (dt STRING)"
                         + " LOCATION '" + path.resolve("t") + "'",

@@ -44,8 +44,8 @@ class SparkInputTest extends SparkCase {
 
         folder.run("backfill --from", day(1), "--to", day(2), input);
         assertThat(folder.fails(4, "merge --date", day(2), input)).contains("input-query", "--expect-rows 0");
-        assertThat(folder.warnings("merge --input-query= --input-where v='{date}' --date", day(2), input))
-                .contains("no rows");
+        assertThat(folder.fails(4, "merge --input-query= --input-where v='{date}' --date", day(2), input))
+                .contains("empty-selection", "input-where", "--expect-rows 0");
     }
 
     @Test

@@ -14,7 +14,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import zipper.Folder;
-import zipper.Law;
 import zipper.rows.Partitions;
 
 /** Catalog tables that are partitioned by their end date. */
@@ -78,15 +77,6 @@ class SparkPartitionsTest extends SparkCase {
         night(3, "1,c");
         assertThat(folder.run("asof --date", day(2))).isEqualTo("id,v\n1,b\n");
         assertThat(folder.fails(5, "verify")).contains("not a Parquet file");
-    }
-
-    @Test
-    void theLawHolds() {
-        create(
-                "(a INT, b STRING, v STRING, u STRING, link_start_date DATE, status STRING) USING parquet PARTITIONED BY (link_end_date DATE)",
-                Law.SETTINGS,
-                "partition-column = 'link_end_date'");
-        new Law(folder, subject(row -> row.replaceFirst("(,(active|expired).*)(,[^,]*)$", "$3$1")), true).check(11, 16);
     }
 
     @ParameterizedTest
@@ -276,18 +266,5 @@ class SparkPartitionsTest extends SparkCase {
                 .as("an hour that the clocks skip")
                 .isEqualTo(type.equals("STRING") ? 0 : 3);
         folder.run("verify");
-    }
-
-    @Test
-    void theLawHoldsByTheSecond() {
-        create(
-                "(a INT, b STRING, v STRING, u STRING, " + DATES
-                        + ", status STRING) USING parquet PARTITIONED BY (dt STRING)",
-                Law.SETTINGS,
-                BY_DT,
-                "date-format = 'yyyy-MM-dd HH:mm:ss'");
-        new Law(folder, subject(row -> row.replaceFirst(",[^,]*$", "")), true)
-                .bySecond()
-                .check(5, 10);
     }
 }

@@ -1,0 +1,9 @@
+package zipper.files;
+
+import zipper.suite.TableSuite;
+
+class FolderSuiteTest extends TableSuite {
+    FolderSuiteTest() {
+        super(new TextFixture(true), new Effort(24, 2, true));
+    }
+}

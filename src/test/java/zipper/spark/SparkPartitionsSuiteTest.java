@@ -1,0 +1,11 @@
+package zipper.spark;
+
+import org.junit.jupiter.api.Tag;
+import zipper.suite.TableSuite;
+
+@Tag("slow")
+class SparkPartitionsSuiteTest extends TableSuite {
+    SparkPartitionsSuiteTest() {
+        super(new SparkFixture(true), new Effort(2, 1, false));
+    }
+}

@@ -1,0 +1,11 @@
+package zipper.spark;
+
+import org.junit.jupiter.api.Tag;
+import zipper.suite.TableSuite;
+
+@Tag("slow")
+class SparkSuiteTest extends TableSuite {
+    SparkSuiteTest() {
+        super(new SparkFixture(false), new Effort(2, 1, false));
+    }
+}
