@@ -23,6 +23,7 @@ import zipper.spark.catalog.CatalogTable;
 
 /** The command line against a Spark and a Hive metastore inside this JVM. */
 @Tag("slow")
+@Tag("spark")
 abstract class SparkCase {
     static final String DATES = "link_start_date STRING, link_end_date STRING";
 
@@ -44,16 +45,16 @@ abstract class SparkCase {
         Path warehouse = Files.createTempDirectory(Path.of("target"), "spark").toAbsolutePath();
         System.setProperty(
                 "derby.stream.error.file", warehouse.resolve("derby.log").toString());
+        // Hive starts anew at each turn between two clients whose settings differ, as they would through spark.hadoop.
+        System.setProperty("javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true");
+        System.setProperty("hive.metastore.schema.verification", "false");
+        System.setProperty("datanucleus.schema.autoCreateAll", "true");
         spark = SparkSession.builder()
                 .master("local[2]")
                 .enableHiveSupport()
                 .config(
                         "spark.sql.warehouse.dir",
                         warehouse.resolve("it's here").toString())
-                .config("spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true")
-                // Spark sets this for its own client. If zipper's differs, Hive starts anew at each turn between the
-                // two.
-                .config("spark.hadoop.datanucleus.schema.autoCreateAll", true)
                 .config("spark.sql.codegen.cache.maxEntries", 2000)
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")
