@@ -12,7 +12,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <excludedGroups>slow</excludedGroups>
+    <!-- The tests tagged databases need the servers that .ci/databases starts. -->
+    <excludedGroups>slow,databases</excludedGroups>
     <forkCount>2</forkCount>
     <spark.version>3.5.10</spark.version>
     <!-- What Spark needs opened when it runs inside a test's JVM. -->
@@ -401,7 +402,7 @@
     <profile>
       <id>slow</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>databases</excludedGroups>
       </properties>
     </profile>
     <!-- The formatter and linter on all code, and the type checks on the source. -->

@@ -19,15 +19,15 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import zipper.Sql;
 import zipper.spill.Threads;
 
 /** Against real servers, which {@code .ci/databases} starts. */
-@EnabledIfEnvironmentVariable(named = "ZIPPER_TEST_POSTGRES", matches = ".+")
+@Tag("databases")
 class DatabaseTest extends FolderCase {
     private static final String POSTGRES = System.getenv("ZIPPER_TEST_POSTGRES");
     private static final String MARIADB = System.getenv("ZIPPER_TEST_MARIADB");
