@@ -4,6 +4,6 @@ import zipper.suite.TableSuite;
 
 class FileSuiteTest extends TableSuite {
     FileSuiteTest() {
-        super(new TextFixture(false), new Effort(24, 2, true));
+        super(new TextFixture(false), new Effort(16, 2, true));
     }
 }

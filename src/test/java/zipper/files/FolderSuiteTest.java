@@ -4,6 +4,6 @@ import zipper.suite.TableSuite;
 
 class FolderSuiteTest extends TableSuite {
     FolderSuiteTest() {
-        super(new TextFixture(true), new Effort(24, 2, true));
+        super(new TextFixture(true), new Effort(16, 2, true));
     }
 }

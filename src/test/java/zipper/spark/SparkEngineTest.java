@@ -38,11 +38,11 @@ class SparkEngineTest extends SparkCase {
                 .contains("input-where");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"STORED AS TEXTFILE", "STORED AS ORC", "USING parquet"})
-    void bothEnginesGiveTheSameReportsAnswersAndExitCodes(String storage) {
+    /** The suite's law runs on Parquet and ORC, so this takes the third format. */
+    @Test
+    void bothEnginesGiveTheSameReportsAnswersAndExitCodes() {
         String rules = "delete-when = 'op=D'\nlatest-by = 'seq'\nexclude = ['seq']\ntrim = true";
-        create("(id STRING, v STRING, " + DATES + ") " + storage, rules);
+        create("(id STRING, v STRING, " + DATES + ") STORED AS TEXTFILE", rules);
         Folder local = new Folder(path.resolve("local")).configure("input = 'in.csv'", rules);
         String script = """
                 merge --date 2020-01-01 < 1,a,1,I 2,a,1,I 3,a,1,I

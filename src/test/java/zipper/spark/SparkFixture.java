@@ -55,17 +55,12 @@ final class SparkFixture extends Fixture {
     public void create(Folder folder, Design design) {
         Uncheck.run(SparkCase::start);
         this.folder = folder;
-        client = ask(() ->
-                new HiveMetaStoreClient(new HiveConf(spark.sparkContext().hadoopConfiguration(), HiveConf.class)));
         database = "suite" + databases++;
         table = database + ".t";
         String storage = STORAGES.get(design.variant() % 3);
         // Hive text would need the executors in the session's zone.
         boolean timesAsText = storage.endsWith("TEXTFILE");
-        byDt = partitioned
-                && (design.bounds().bySecond()
-                        || design.variant() / 2 % 2 == 1
-                        || design.bounds().exclusive());
+        byDt = partitioned && (design.bounds().bySecond() || design.variant() / 2 % 2 == 1);
         List<String> columns = new ArrayList<>();
         String partition = "dt STRING";
         for (Column column : design.columns()) {
@@ -79,10 +74,14 @@ final class SparkFixture extends Fixture {
         spark.sql("CREATE TABLE " + table + " (" + String.join(", ", columns) + ") " + storage
                 + (partitioned ? " PARTITIONED BY (" + partition + ")" : "")
                 + (design.variant() % 2 == 1 ? " LOCATION '" + folder.path.resolve("t") + "'" : ""));
+        client = ask(() ->
+                new HiveMetaStoreClient(new HiveConf(spark.sparkContext().hadoopConfiguration(), HiveConf.class)));
         folder.configure(design.settings(
                 "engine = 'spark'",
                 "table = '" + table + "'",
                 "input = 'feed'",
+                // The view gives the same rows at any time, but a backfill wants to see a date.
+                "input-where = \"'{date}' <> ''\"",
                 timesAsText ? "" : "time-zone = 'America/New_York'",
                 partitioned ? "partition-column = '" + (byDt ? "dt" : END) + "'" : ""));
     }
@@ -103,7 +102,6 @@ final class SparkFixture extends Fixture {
         spark.sql("ALTER TABLE " + table + " ADD COLUMNS (" + definition(column, false) + ")");
     }
 
-    /** The view gives the same rows at any time. */
     @Override
     public void offer(Folder folder, Rows rows, String... times) {
         SparkCase.feed(SparkCase.select(rows.columns(), rows.fields()));

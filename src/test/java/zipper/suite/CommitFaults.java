@@ -20,8 +20,10 @@ public final class CommitFaults {
     /** This is always refused, after the recovery. */
     private static final String RECOVERY = "revert --date 1999-01-01";
 
+    private record Answers(Object rows, String log) {}
+
     /** Everything that a user can see of a table's state, its other generation included. */
-    private record Seen(Object rows, String log, String swap, Object rowsAfterSwap) {}
+    private record Seen(Answers answers, String swap, Object rowsAfterSwap) {}
 
     private final Folder folder;
     private final Fixture fixture;
@@ -31,6 +33,8 @@ public final class CommitFaults {
     private final Seen finished;
     private final Object finishedRows;
     private final List<List<String>> tidy = new ArrayList<>();
+    private final Set<Object> crashed = new HashSet<>();
+    private final Set<Object> recovered = new HashSet<>();
 
     /** A command that commits several times has a stage for each earlier commit: the command that makes it alone. */
     public CommitFaults(Folder folder, Fixture fixture, String command, String... stages) {
@@ -54,25 +58,53 @@ public final class CommitFaults {
         tidy.add(fixture.inventory());
     }
 
-    /** All operations from the Nth on fail. Of crashes that leave the same things behind, one is followed up. */
+    /** All operations from the Nth on fail. */
     public void crash() {
-        Set<Object> met = new HashSet<>();
-        forEachFailure(true, (result, where) -> {
-            if (met.add(List.of(result.code(), fixture.inventory(), rows()))) {
-                retry(assertWhole(result, where), where);
+        forEachFailure(true, this::followUp);
+    }
+
+    /** The command is killed before its Nth operation. It runs only once, and what each kill would leave is saved. */
+    public void kill() {
+        start.run();
+        List<Runnable> moments = new ArrayList<>();
+        folder.watcher = (operation, name) -> moments.add(fixture.save());
+        folder.run(command);
+        folder.watcher = (operation, name) -> {};
+        assertThat(moments).hasSizeGreaterThan(2);
+        List<Seen> allowed = new ArrayList<>(unfinished);
+        allowed.add(finished);
+        for (int nth = 1; nth <= moments.size(); nth++) {
+            moments.get(nth - 1).run();
+            followUp(allowed, command + ", operation " + nth + "\n");
+        }
+    }
+
+    /** Many crashes leave the same things, and more do after the recovery, so only the first of each sort is tried. */
+    private void followUp(List<Seen> allowed, String where) {
+        if (crashed.add(List.of(allowed, fixture.inventory()))) {
+            Answers answers = answers();
+            List<Seen> matching = allowed.stream()
+                    .filter(seen -> seen.answers().equals(answers))
+                    .toList();
+            assertThat(matching)
+                    .as("%s%s is none of %s", where, answers, allowed)
+                    .isNotEmpty();
+            folder.attempt(RECOVERY);
+            if (recovered.add(List.of(matching, fixture.inventory()))) {
+                retry(assertWhole(matching, where), where);
             }
-        });
+        }
     }
 
     /** Only the Nth operation fails, so the command's own tidying runs. */
     public void failOnce() {
-        forEachFailure(false, (result, where) -> retry(assertWhole(result, where), where));
+        forEachFailure(false, (allowed, where) -> retry(assertWhole(allowed, where), where));
     }
 
     /** After each crash, the recovery crashes too, at each of its operations. */
     public void crashTwice() {
-        forEachFailure(true, (result, where) -> {
-            Seen left = assertWhole(result, where);
+        forEachFailure(true, (allowed, where) -> {
+            Seen left = assertWhole(allowed, where);
             Runnable crashed = fixture.save();
             for (int nth = 1; failing(RECOVERY, nth, true) != null; nth++) {
                 assertThat(seen()).as("%s, and %d of the recovery", where, nth).isEqualTo(left);
@@ -83,7 +115,8 @@ public final class CommitFaults {
         });
     }
 
-    private void forEachFailure(boolean crash, BiConsumer<Folder.Result, String> check) {
+    /** The check gets the states that the exit code allows. */
+    private void forEachFailure(boolean crash, BiConsumer<List<Seen>, String> check) {
         for (int nth = 1; ; nth++) {
             start.run();
             Folder.Result result = failing(command, nth, crash);
@@ -93,7 +126,10 @@ public final class CommitFaults {
             }
             String where = command + ", operation " + nth + ": " + result.err();
             assertThat(result.code()).as(where).isIn(0, 1);
-            check.accept(result, where);
+            // Only erase fails after its commit, since erased rows may still be stored.
+            boolean committed = result.code() == 0
+                    || (command.startsWith("erase") && result.err().contains("the change is committed"));
+            check.accept(committed ? List.of(finished) : unfinished, where);
         }
     }
 
@@ -111,12 +147,9 @@ public final class CommitFaults {
         return count.get() < nth ? null : result;
     }
 
-    private Seen assertWhole(Folder.Result result, String where) {
-        // Only erase fails after its commit, since erased rows may still be stored.
-        boolean committed = result.code() == 0
-                || (command.startsWith("erase") && result.err().contains("the change is committed"));
+    private Seen assertWhole(List<Seen> allowed, String where) {
         Seen seen = seen();
-        assertThat(seen).as(where).isIn(committed ? List.of(finished) : unfinished);
+        assertThat(seen).as(where).isIn(allowed);
         return seen;
     }
 
@@ -128,23 +161,32 @@ public final class CommitFaults {
                 .isIn(left.equals(finished) ? List.of(0, 3) : List.of(0));
         assertThat(fixture.inventory()).as("retry after %s", where).isIn(tidy);
         assertThat(storedRows()).as("retry after %s", where).isEqualTo(finishedRows);
-        assertThat(look(finishedRows)).as("retry after %s", where).isEqualTo(finished);
+        assertThat(swapped(new Answers(finishedRows, log())))
+                .as("retry after %s", where)
+                .isEqualTo(finished);
     }
 
     private Seen seen() {
         Runnable restore = fixture.save();
-        Seen seen = look(rows());
+        Seen seen = swapped(answers());
         restore.run();
         return seen;
     }
 
     /** It leaves the table at its other generation. */
-    private Seen look(Object rows) {
-        String log = folder.attempt("log").out();
+    private Seen swapped(Answers answers) {
         String swap = folder.attempt("undo").code() == 0
                 ? "undone"
                 : "redo " + folder.attempt("redo").code();
-        return new Seen(rows, log, swap, storedRows());
+        return new Seen(answers, swap, storedRows());
+    }
+
+    private Answers answers() {
+        return new Answers(rows(), log());
+    }
+
+    private String log() {
+        return folder.attempt("log").out();
     }
 
     private Object storedRows() {

@@ -18,7 +18,8 @@ public abstract class TableSuite {
      *
      * @param series how many random series each law runs; an even number tries each feature with and without
      * @param rounds how often a series has each command
-     * @param everyFault whether single failures and crashes of the recovery are tried besides plain crashes
+     * @param everyFault whether every command meets every sort of fault, for which it runs anew for each operation.
+     *     Otherwise merge and undo meet failing operations, and the others are killed before each.
      */
     public record Effort(int series, int rounds, boolean everyFault) {}
 
@@ -57,7 +58,12 @@ public abstract class TableSuite {
     @ParameterizedTest(name = "{0}")
     @MethodSource("changes")
     void isAllOrNothingInACrash(Change change, @TempDir Path path) {
-        change.prepare(new Folder(path), fixture).crash();
+        CommitFaults faults = change.prepare(new Folder(path), fixture);
+        if (effort.everyFault() || List.of("merge", "undo").contains(change.name())) {
+            faults.crash();
+        } else {
+            faults.kill();
+        }
     }
 
     List<Change> changesForEveryFault() {
