@@ -38,6 +38,10 @@ public final class Generations {
     /** The parts that were written there, with the rows counted for each partition. In a dry run they have no files. */
     public List<Part> parts(String generation, Map<String, Long> rows) throws IOException {
         Path root = folder.file(generation);
+        if (folder.partitioned && rows.isEmpty()) {
+            // No part will lie in it, so nothing would delete it later.
+            folder.delete(root);
+        }
         Map<String, Path> written = new HashMap<>();
         for (FileStatus inner : folder.list(root)) {
             if (inner.getPath().getName().contains("=")) {
