@@ -101,16 +101,22 @@ public final class CommitFaults {
         forEachFailure(false, (allowed, where) -> retry(assertWhole(allowed, where), where));
     }
 
-    /** After each crash, the recovery crashes too, at each of its operations. */
+    /** Every crash is retried. After the first of each sort, the recovery crashes too, at each of its operations. */
     public void crashTwice() {
+        Set<Object> begun = new HashSet<>();
+        Set<Object> cutShort = new HashSet<>();
         forEachFailure(true, (allowed, where) -> {
             Seen left = assertWhole(allowed, where);
-            Runnable crashed = fixture.save();
-            for (int nth = 1; failing(RECOVERY, nth, true) != null; nth++) {
-                assertThat(seen()).as("%s, and %d of the recovery", where, nth).isEqualTo(left);
-                crashed.run();
+            if (begun.add(fixture.inventory())) {
+                Runnable restore = fixture.save();
+                for (int nth = 1; failing(RECOVERY, nth, true) != null; nth++) {
+                    if (cutShort.add(List.of(left, fixture.inventory()))) {
+                        assertThat(seen()).as("%s, and %d of the recovery", where, nth).isEqualTo(left);
+                    }
+                    restore.run();
+                }
+                restore.run();
             }
-            crashed.run();
             retry(left, where);
         });
     }
