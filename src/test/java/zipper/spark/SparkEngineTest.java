@@ -32,8 +32,10 @@ class SparkEngineTest extends SparkCase {
         assertThat(folder.fails(4, "merge --date 2015-08-22")).contains("no partition where dt = '2015-08-22'");
         folder.fails(4, "merge --date 2015-08-22 --input-where", Path.of("dt = '{date}' AND orderid > 0"));
         Path none = Path.of("dt = '{date}' AND orderid < 0");
-        assertThat(folder.fails(4, "merge --date 2015-08-21 --input-where", none)).contains("empty-selection");
-        assertThat(folder.run("merge --date 2015-08-21 --expect-rows 0 --input-where", none)).contains("0 added");
+        assertThat(folder.fails(4, "merge --date 2015-08-21 --input-where", none))
+                .contains("empty-selection");
+        assertThat(folder.run("merge --date 2015-08-21 --expect-rows 0 --input-where", none))
+                .contains("0 added");
         folder.fails(2, "merge --date 2015-08-22 --input-where", Path.of("dt = '{date}' AND"));
         assertThat(folder.fails(2, "merge --date 2015-08-21 --input-where nope=1"))
                 .contains("input-where");
@@ -179,7 +181,9 @@ class SparkEngineTest extends SparkCase {
         folder.run(merge, day(1), "--expect-rows 3");
         feed(
                 "SELECT * FROM VALUES ('k1', '1/10/2020', 0, 'U'), ('k2', '1/11/2020', 1, 'delete') AS v(id, at, seq, op)");
-        assertThat(folder.fails(3, merge, day(2))).contains("stale-rows", "id=k1").doesNotContain("k2");
+        assertThat(folder.fails(3, merge, day(2)))
+                .contains("stale-rows", "id=k1")
+                .doesNotContain("k2");
         folder.run(merge, day(2), "--allow stale-rows");
         assertThat(briefRows())
                 .containsExactly("k1,1/10/2020,0,2,9999-99-99", "k1,1/10/2020,1,1,1", "k2,1/9/2020,1,1,1");

@@ -111,7 +111,9 @@ public final class CommitFaults {
                 Runnable restore = fixture.save();
                 for (int nth = 1; failing(RECOVERY, nth, true) != null; nth++) {
                     if (cutShort.add(List.of(left, fixture.inventory()))) {
-                        assertThat(seen()).as("%s, and %d of the recovery", where, nth).isEqualTo(left);
+                        assertThat(seen())
+                                .as("%s, and %d of the recovery", where, nth)
+                                .isEqualTo(left);
                     }
                     restore.run();
                 }

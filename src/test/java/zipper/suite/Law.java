@@ -55,7 +55,7 @@ final class Law {
     private final Bounds bounds;
     private final List<String> keyColumns;
 
-    private final Map<Model.Input, String> stamps = new IdentityHashMap<>();
+    private final IdentityHashMap<Model.Input, String> stamps = new IdentityHashMap<>();
     private final Set<Sent> sent = new HashSet<>();
     private final Set<Integer> erased = new HashSet<>();
     private final Set<String> usedNumbers = new HashSet<>();
