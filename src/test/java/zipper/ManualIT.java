@@ -3,13 +3,13 @@ package zipper;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Types a page's {@code console} blocks into one shell, beside a copy of the samples, and expects what they show. */
 class ManualIT {
@@ -21,26 +21,16 @@ class ManualIT {
     @TempDir
     Path path;
 
+    static List<Path> pagesWithCommands() throws IOException {
+        return ManualTest.pages().stream()
+                .filter(page -> BLOCK.matcher(ManualTest.text(page)).find())
+                .toList();
+    }
+
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "README.md",
-                "docs/README.zh-CN.md",
-                "docs/commands.md",
-                "docs/guards.md",
-                "docs/inputs.md",
-                "docs/warehouse.md",
-                "docs/recipes.md",
-                "docs/sources.md",
-                "docs/change-feeds.md",
-                "docs/partitions.md",
-                "docs/importing.md",
-                "docs/scheduling.md",
-                "docs/mending.md",
-                "docs/from-hive-sql.md"
-            })
-    void showsWhatItsCommandsPrint(String page) throws IOException {
-        String shown = BLOCK.matcher(Files.readString(Path.of(page)))
+    @MethodSource("pagesWithCommands")
+    void showsWhatItsCommandsPrint(Path page) throws IOException {
+        String shown = BLOCK.matcher(ManualTest.text(page))
                 .results()
                 .map(block -> block.group(1))
                 .collect(Collectors.joining());

@@ -53,8 +53,14 @@ public final class Import extends WritingCommands {
         checkNightlyQuery(nightlyQuery, copy.table().layout());
         Inheritance inheritance = new Inheritance(source, rules, copy);
         State state = adopted(copy.table(), inheritance.loads());
-        State passedOn = state == null ? null : inheritance.passOn(state, table.stored().files).with(State.Note.EXCLUDED, String.join("\n", rules.confirmedExclusions()));
-        Generation created = passedOn == null ? new Generation(copy.table().contents(), null) : Generation.of(withZone(passedOn, copy.zoneUse()));
+        State passedOn = state == null
+                ? null
+                : inheritance
+                        .passOn(state, table.stored().files)
+                        .with(State.Note.EXCLUDED, String.join("\n", rules.confirmedExclusions()));
+        Generation created = passedOn == null
+                ? new Generation(copy.table().contents(), null)
+                : Generation.of(withZone(passedOn, copy.zoneUse()));
         ErasedKeys erased = erasures.afterImport(source, brought, inheritance.keyChange(state));
         guards.judge(doubts);
         inheritance.warnIfInferred();

@@ -29,8 +29,7 @@ import zipper.settings.Settings;
 /** What an imported table gets of its source's ledger: all but {@code undo} if that still describes the rows, or else a few notes. */
 final class Inheritance {
     /** They are true of the rows whichever loads brought them. */
-    private static final Set<State.Note> OF_THE_ROWS =
-            Set.of(State.Note.EXPIRED, State.Note.DROPPED,  State.Note.QUERY);
+    private static final Set<State.Note> OF_THE_ROWS = Set.of(State.Note.EXPIRED, State.Note.DROPPED, State.Note.QUERY);
 
     private final Source source;
     private final InputRules rules;

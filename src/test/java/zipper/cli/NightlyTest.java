@@ -123,11 +123,7 @@ class NightlyTest extends FolderCase {
         fresh.run(
                 "init -c etc/z.toml --table data/t.tsv --key 编号 --input in/{date:yyyyMMdd}.csv --input-null \\N'\" --max-gap 3 --trim");
         assertThat(fresh.read("etc/z.toml"))
-                .contains(
-                        "table = \"../data/t.tsv\"",
-                        "key = [\"编号\"]",
-                        "max-gap = 3",
-                        "trim = true");
+                .contains("table = \"../data/t.tsv\"", "key = [\"编号\"]", "max-gap = 3", "trim = true");
         String written = fresh.read("etc/z.toml");
         fresh.run("init -c etc/z.toml --key other");
         assertThat(fresh.read("etc/z.toml")).isEqualTo(written);

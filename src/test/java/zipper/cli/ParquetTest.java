@@ -73,13 +73,7 @@ class ParquetTest extends FolderCase {
         folder.run("history --output out.parquet");
         assertThat(Sql.run("jdbc:duckdb:", "SELECT column_type FROM (DESCRIBE FROM '" + path + "/out.parquet')"))
                 .containsExactly(
-                        "BIGINT",
-                        "DECIMAL(5,2)",
-                        "DOUBLE",
-                        "BOOLEAN",
-                        "DATE",
-                        "TIMESTAMP",
-                        "VARCHAR", "DATE", "DATE");
+                        "BIGINT", "DECIMAL(5,2)", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP", "VARCHAR", "DATE", "DATE");
         folder.run("init --table copy.csv --source out.parquet");
         assertThat(folder.read("copy.csv")).isEqualTo(folder.table());
         folder.run("asof --date 2019-01-01 --output none.parquet");
