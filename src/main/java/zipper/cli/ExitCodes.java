@@ -89,13 +89,13 @@ final class ExitCodes {
         }
         if (thrown instanceof InvalidPathException path) {
             return Failure.usage(
-                    Wording.quoted(path.getInput()) + " is no path on this system.",
+                    Wording.quoted(path.getInput()) + " is not a valid path on this system.",
                     "If it is not ASCII, start zipper through its launcher, or set LC_ALL=C.UTF-8.");
         }
         if (thrown instanceof OutOfMemoryError) {
             return SparkSubmit.isInside()
                     ? SparkFailures.driverOutOfMemory()
-                    : Failure.machine("out of memory.", "Give Java more, as in JAVA_OPTS=-Xmx1g.");
+                    : Failure.machine("out of memory.", "Give Java more memory, as in JAVA_OPTS=-Xmx1g.");
         }
         Failure ofSpark = SparkFailures.explain(thrown);
         if (ofSpark != null) {

@@ -71,7 +71,7 @@ final class Grammar {
                     : (i + 1 < args.size() && args.get(i + 1).isBlank());
             if (empty && option != null && option.typeInfo().isBoolean()) {
                 throw Failure.usage(
-                        flag + " is a switch, but it is given an empty value, as an unset variable would leave.",
+                        flag + " is a switch, but it was given an empty value, perhaps by an unset variable.",
                         "Write " + flag + " alone, or leave it out."
                                 + (attached || spec.positionalParameters().isEmpty()
                                         ? ""

@@ -39,7 +39,7 @@ final class Help {
                 Keeps a zipper table: the day-by-day history of each key (SCD Type 2).
 
                 Start with:
-                  --date    The day that is loaded.
+                  --date    The day to load.
                   --table   The table's file.
                   --key     The columns that identify a row.
                   --input   Where each day's rows are: a file, a folder or a database.
@@ -49,7 +49,7 @@ final class Help {
             text.append(
                     switch (kind) {
                         case WRITES -> "\nChange the table:\n";
-                        case READS -> "Ask it:\n";
+                        case READS -> "Read the table:\n";
                         case OTHER -> "Other:\n";
                     });
             Map<String, String> commands = new LinkedHashMap<>();
@@ -110,8 +110,8 @@ final class Help {
     }
 
     static String settings() {
-        StringBuilder text =
-                new StringBuilder("Settings go in zipper.toml. Each is also a flag, which wins; lists take commas.\n");
+        StringBuilder text = new StringBuilder(
+                "Settings go in zipper.toml. Each is also a flag, and a flag overrides the file.\nIn a flag, separate the items of a list with commas.\n");
         for (Setting.Group group : Setting.Group.values()) {
             Map<String, String> lines = new LinkedHashMap<>();
             for (Setting setting : Setting.values()) {

@@ -79,7 +79,7 @@ final class SparkSubmit {
         if (code == 1 || code == 255) {
             throw Failure.usage(
                     "spark-submit did not start zipper.",
-                    "Check spark-arg and the installation; its own message is above.");
+                    "Check spark-arg and your Spark installation. The message from spark-submit is above.");
         }
         if (code == OUT_OF_MEMORY) {
             throw SparkFailures.driverOutOfMemory();
@@ -87,7 +87,7 @@ final class SparkSubmit {
         if (code > ExitCodes.of(Failure.Kind.LOCKED) && code != FAILED_INSIDE) {
             throw Failure.machine(
                     "Spark's driver ended with code " + code + " before zipper had finished.",
-                    "Run the command again; -v shows Spark's log. Code 137 is a kill, as when the machine has less memory free than --driver-memory.");
+                    "Run the command again. -v shows Spark's log. Code 137 means that the driver was killed, for example because the machine has less free memory than --driver-memory.");
         }
         return code == FAILED_INSIDE ? ExitCodes.of(Failure.Kind.MACHINE) : code;
     }

@@ -25,7 +25,7 @@ public record Access(Duration patience, boolean dryRun, boolean force, boolean m
                 throw new Failure(
                         Failure.Kind.LOCKED,
                         "another run holds the lock on " + table + ".",
-                        "Try again when it ends, or pass --wait SECONDS.");
+                        "Try again when that run ends, or pass --wait SECONDS.");
             }
             try {
                 Thread.sleep(POLL_MILLIS);

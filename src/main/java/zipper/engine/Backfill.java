@@ -94,7 +94,7 @@ public final class Backfill {
             if (settings.grain().floor(time) != time) {
                 throw Failure.usage(
                         "the input for " + Ticks.text(time) + " has a finer time than date-format keeps.",
-                        "Take all the files of one unit together, with * in input.");
+                        "Put * in input in place of the finer part of the time, so that those files load together.");
             }
         }
         BackfillPlan plan = BackfillPlan.of(state, period, settings.grain(), times, settings.input()::isReady);

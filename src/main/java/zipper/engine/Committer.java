@@ -139,7 +139,7 @@ public final class Committer implements Closeable {
                         "Run the command again.");
             }
             Log.warn("the change is committed, but tidying up failed (" + failure.getMessage()
-                    + "); the next run finishes that.");
+                    + "). The next run will finish tidying up.");
         }
         started = System.nanoTime();
     }
@@ -157,7 +157,8 @@ public final class Committer implements Closeable {
         } else if (applied.touched() != planned.get(Count.TOUCHED)
                 || applied.rowGrowth() != planned.get(Count.ROW_GROWTH)) {
             fault = "it alters " + Wording.count(applied.touched(), "row") + " and gains " + applied.rowGrowth()
-                    + ", where " + planned.get(Count.TOUCHED) + " and " + planned.get(Count.ROW_GROWTH) + " were due";
+                    + ", but the plan had " + planned.get(Count.TOUCHED) + " and " + planned.get(Count.ROW_GROWTH)
+                    + " for those counts";
         } else if (planned.get(Count.EDITS) > 0 && !staged.changes()) {
             // One change in four billion. Committing it would record the change and keep the old rows.
             fault = "the changed table has the checksum of the old one";
@@ -186,7 +187,7 @@ public final class Committer implements Closeable {
         try {
             delete(LoadLog.filesOnlyOf(previous.logs(), next.logs()));
         } catch (Failure damaged) {
-            Log.detail("the files of loads that cannot be read are left");
+            Log.detail("some loads cannot be read, so zipper does not delete their files");
         }
         publisher.end();
     }
@@ -214,7 +215,7 @@ public final class Committer implements Closeable {
                 recover();
             }
         } catch (Exception failure) {
-            Log.detail("could not tidy up (" + failure.getMessage() + "); the next run does");
+            Log.detail("could not tidy up (" + failure.getMessage() + "). The next run will do it");
         }
     }
 }

@@ -60,8 +60,7 @@ final class DatedLoads extends LoadCommands {
         if (loads.higherKey(time) != null && settings.input().isUndatedDatabase()) {
             doubts.add(
                     Guard.UNDATED_QUERY,
-                    "input-query has no {date}, so it would write the database's rows of today into " + text(time)
-                            + ".",
+                    "input-query has no {date}, so it would write the database's current rows into " + text(time) + ".",
                     UNDATED);
         }
         checks.checkNotAmongInferred(time, loads);
@@ -78,7 +77,7 @@ final class DatedLoads extends LoadCommands {
 
     private String remedy(boolean isEarlier, String usual) {
         return isEarlier && settings.input().isUndatedDatabase()
-                ? "The query gives the database's rows of today, which do not belong in that night. " + UNDATED
+                ? "The query gives the database's current rows, which do not belong in that night. " + UNDATED
                 : usual;
     }
 

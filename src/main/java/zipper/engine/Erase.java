@@ -46,14 +46,14 @@ public final class Erase extends WritingCommands {
         if (!table.exists() && table.ledger().available() == Ledger.Available.REDO) {
             throw Failure.refused(
                     settings.table().name() + " was undone, and its ledger still has the rows.",
-                    "Run `zipper redo` and erase then, or delete "
+                    "Run `zipper redo` and then erase again, or delete "
                             + table.stored().files.locate("") + ".");
         }
         State before = currentWithItsLedger();
         if (!guards.force()) {
             throw Failure.refused(
                     "erasing " + Wording.count(given.size(), "key") + " cannot be undone.",
-                    "See what would go with --force --dry-run, and then pass --force.");
+                    "Pass --force --dry-run to see what would be erased. Then pass --force to erase it.");
         }
         List<Row> keys = new KeyTypes(table, settings).asStored(given);
         ErasedKeys erased = erasures.keys().setting(keys, true);
@@ -72,15 +72,15 @@ public final class Erase extends WritingCommands {
             Log.warn("the table had no rows of key "
                     + Wording.list(absent.stream().map(layout::describe).toList())
                     + ". Check the spelling" + (marker.isEmpty() ? "" : ", in which NULL is " + marker)
-                    + "; later loads leave it out all the same.");
+                    + ". Later loads will still leave that key out.");
         }
         if (!spared.isEmpty()) {
             Log.warn("the table keeps the key " + quote(spared)
-                    + ", which differs only in its spelling. If it is the same one, erase it too.");
+                    + ", which differs only in its spelling. If it is the same key, erase it too.");
         }
         List<String> copies = copies(unreached);
         if (!copies.isEmpty()) {
-            Log.warn("erase leaves these, which may still have the rows: "
+            Log.warn("erase does not touch these inputs and copies, which may still have the rows: "
                     + String.join(", ", copies.subList(0, Math.min(copies.size(), NAMED_COPIES)))
                     + (copies.size() > NAMED_COPIES
                             ? " and more, which --json and `zipper log --changes` list."
@@ -199,7 +199,7 @@ public final class Erase extends WritingCommands {
             commit(state, state, null, erased.setting(lifted, false), "lift");
             if (hadUndo) {
                 Log.tell(
-                        "like erase, erase --lift keeps no earlier generation, so undo cannot take back the change before it.");
+                        "like erase, erase --lift keeps no earlier copy of the table, so undo cannot take back the change before it.");
             }
         }
         return new Report("lift", "")

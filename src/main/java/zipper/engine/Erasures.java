@@ -36,7 +36,7 @@ record Erasures(Table table, Settings settings, Doubts doubts) {
             doubts.add(
                     Guard.LOST_ERASURES,
                     table.stored().files.locate(file)
-                            + " is missing or damaged, so the erased keys would be forgotten, and later loads would take them.",
+                            + " is missing or damaged, so the erased keys would be forgotten, and later loads would add them again.",
                     "Restore it from a backup, or erase those keys again after the repair.");
             file = "";
         }
@@ -68,8 +68,10 @@ record Erasures(Table table, Settings settings, Doubts doubts) {
             doubts.add(
                     Guard.LOST_ERASURES,
                     source.path() + " has erased keys, and the import "
-                            + (change == Source.KeyChange.OTHER_KEYS ? "changes the keys" : "spells the keys anew")
-                            + ", so later loads could take the erased ones again.",
+                            + (change == Source.KeyChange.OTHER_KEYS
+                                    ? "changes the keys"
+                                    : "changes how the keys are spelled")
+                            + ", so later loads could add the erased keys again.",
                     "Keep the keys as they are. Or pass --force, and erase those keys again as they are stored now.");
         }
         // The table has some of its own if an earlier import was undone.

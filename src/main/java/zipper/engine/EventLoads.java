@@ -45,7 +45,7 @@ final class EventLoads extends LoadCommands {
             throw Failure.refused(
                     text(time) + " is already loaded, without these events: "
                             + tally.remarks(Remark.NEWS).list() + ".",
-                    "Load them under a later date, and they take their places. --amend replaces the last load.");
+                    "Load them under a later date. zipper places each event by its own time. --amend replaces the last load.");
         }
         if (loads.containsKey(time) && !staged.changes() && staged.tally().get(Count.CHANGED_DELETES) == 0) {
             return retried(before, time, amend, input, staged);
@@ -84,7 +84,7 @@ final class EventLoads extends LoadCommands {
             if (load.mode() == Mode.INFERRED) {
                 throw Failure.refused(
                         "the load of " + text(load.time())
-                                + " stands for the table as it was adopted or repaired, and cannot be taken out.",
+                                + " holds the rows that the table had when zipper took it over or repaired it, so it cannot be taken out.",
                         "Send corrected events under a later date.");
             }
         }
@@ -112,7 +112,7 @@ final class EventLoads extends LoadCommands {
     void checkEarlierDate(long time, long last, boolean amend) {
         throw Failure.refused(
                 text(time) + " was never loaded, and is before the last load, " + text(last) + ".",
-                "Load such an input under a date after the last load; its events take their places by their own times. Or use `zipper rollback` first.");
+                "Load such an input under a date after the last load. zipper places each event by its own time. Or use `zipper rollback` first.");
     }
 
     @Override

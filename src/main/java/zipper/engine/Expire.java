@@ -25,8 +25,8 @@ public final class Expire extends WritingCommands {
     public Report run(long time, boolean keepRows) throws IOException {
         if (!Dating.of(settings).followsLoads() && !keepRows) {
             throw Failure.usage(
-                    "with starts-at the versions are the record of all events, so an old event that came again would be taken for a new one.",
-                    "Pass --keep-rows to trim the ledger alone.");
+                    "with starts-at, zipper needs the old versions to recognize events that it has seen. Without them, it would take a resent old event for a new one.",
+                    "Pass --keep-rows to trim only the ledger.");
         }
         State before = current();
         if (time > before.loads().last()) {

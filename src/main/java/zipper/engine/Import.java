@@ -83,7 +83,7 @@ public final class Import extends WritingCommands {
             throw Failure.unsound(
                     source.path() + " was changed outside zipper, and cannot be imported as its ledger describes it: "
                             + failure.problem(),
-                    "Restore it. Or import a copy of it. A copy has no ledger, so input-encoding and the other settings of an input describe it.");
+                    "Restore it, or import a copy of it. A copy has no ledger, so zipper reads it with input-encoding and the other input settings.");
         }
     }
 
@@ -105,7 +105,7 @@ public final class Import extends WritingCommands {
                 doubts.add(
                         Guard.RENAMED_TWICE,
                         source.path()
-                                + " has all the names that rename gives, so it may have been applied there already.",
+                                + " has all the names that rename gives, so rename may have been applied to it already.",
                         "If so, pass --rename ''.");
             }
         }
@@ -143,7 +143,7 @@ public final class Import extends WritingCommands {
         try {
             return new LedgerCheck(staged, settings)
                     .adopted(
-                            "These are lines of the table as it would be. Check date-format, open-end and end-bound."
+                            "The line numbers refer to the table that the import would create. Check date-format, open-end and end-bound."
                                     + (source.query() == null
                                             ? " Faulty versions can be imported as they are, for `zipper repair` to mend."
                                             : " Check --source-query too."),

@@ -64,7 +64,7 @@ final class Inheritance {
             }
         }
         if (copy.keyChange() != Source.KeyChange.NONE) {
-            return "has its keys spelled otherwise here";
+            return "spells its keys differently from the new table";
         }
         LedgerDamage damage = LedgerDamage.of(from);
         if (!damage.whole() || !damage.keyless().isEmpty() || damage.lostDeletes()) {

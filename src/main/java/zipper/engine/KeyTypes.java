@@ -73,8 +73,8 @@ record KeyTypes(Table table, Settings settings) {
                             Failure.usage(
                                     "types makes the key column " + key.get(i) + " " + type.label()
                                             + ", but the stored key " + layout.describe(stored)
-                                            + " is not spelled as one, so no input would match it.",
-                                    "Take it out of types, or respell the keys by importing the table with `zipper init --source`."));
+                                            + " is not spelled the way zipper writes that type, so no input would match it.",
+                                    "Take the column out of types, or respell the keys by importing the table with `zipper init --source`."));
                 }
             }
         });

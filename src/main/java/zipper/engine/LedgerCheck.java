@@ -48,7 +48,7 @@ public final class LedgerCheck {
         if (table.stored().isLost()) {
             throw Failure.unsound(
                     table.stored().place + " is missing, though its folder holds the history of earlier loads.",
-                    "Restore it from a backup. Or run `zipper repair`, which infers the loads from the table and deletes the rest.");
+                    "Restore it from a backup. Or run `zipper repair`, which infers the loads from the table and deletes the rest of that history.");
         }
         State state = table.ledger().state();
         if (state == null) {
@@ -112,15 +112,15 @@ public final class LedgerCheck {
     private void requireEqual(String setting, String given, String recorded) {
         if (setting.equals(Setting.TABLE_NULL.label()) && given.equals(TableSettings.BARE_NULL) && recorded.isEmpty()) {
             throw Failure.usage(
-                    "table-null is set to nothing, which keeps NULL and empty apart, but in " + name
-                            + " they are one value.",
+                    "table-null is set to an empty string, which keeps NULL and empty apart, but in " + name
+                            + " they are the same value.",
                     "Remove table-null. To keep them apart from now on, import the table with `zipper init --source`.");
         }
         if (!given.equals(recorded)) {
             throw Failure.usage(
                     setting + " is " + Wording.quoted(given) + ", but the ledger of " + name + " fixed it as "
                             + Wording.quoted(recorded) + ".",
-                    "Use the ledger's value: another would change what the stored rows mean."
+                    "Use the ledger's value. A different one would change what the stored rows mean."
                             + (settings.engine().readsInputs && !setting.equals(Setting.TIME_ZONE.label())
                                     ? " To change it, import the table into a new one that has the setting, as in `zipper init --source "
                                             + name + " --table NEW`."

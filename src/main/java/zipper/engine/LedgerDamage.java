@@ -33,7 +33,7 @@ public record LedgerDamage(
         boolean lostDeletes,
         boolean lostErased) {
     public static final Doubt FORGETTING_DELETES = Guard.LOST_DELETES.doubt(
-            "the remembered deletes would be lost, but for those that end a version, so a late event could reopen a deleted key.",
+            "the remembered deletes would be lost, except those that end a version. A late event could then reopen a deleted key.",
             "Restore the ledger from a backup, or send those deletes again afterwards.");
 
     static LedgerDamage of(Table table) throws IOException {
@@ -85,7 +85,9 @@ public record LedgerDamage(
                 files.locate(file) + " is missing or damaged; it "
                         + (hasDeletes ? "holds the remembered deletes." : "lists the keys of that day's load."),
                 "Restore it from a backup. Or run `zipper repair`, which "
-                        + (hasDeletes ? "forgets those that end no version." : "makes that load an inferred one."));
+                        + (hasDeletes
+                                ? "forgets the deletes that do not end a version."
+                                : "infers that load from the table's rows instead."));
     }
 
     static @Nullable Failure ofSpare(Table table) throws IOException {
@@ -93,7 +95,7 @@ public record LedgerDamage(
         return place == null
                 ? null
                 : Failure.unsound(
-                        place + ", the other generation of the table, is missing or was changed.",
-                        "Use `zipper rollback` or `zipper revert` in place of undo. `zipper repair`, like any change, forgets it.");
+                        place + ", the copy of the table that undo or redo needs, is missing or was changed.",
+                        "Use `zipper rollback` or `zipper revert` in place of undo. After `zipper repair`, or any other change, zipper no longer needs that copy.");
     }
 }

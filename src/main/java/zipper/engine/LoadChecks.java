@@ -68,7 +68,7 @@ record LoadChecks(Settings settings, Doubts doubts) {
                     Guard.BEFORE_INFERRED,
                     Ticks.text(time) + " is before " + Ticks.text(last)
                             + ", the last load that was inferred from the table. "
-                            + "Which keys such loads listed is unknown, so a change here may last longer than it should.",
+                            + "zipper does not know which keys an inferred load listed, so a change here may last longer than it should.",
                     "Roll back and load again.");
         }
     }
@@ -109,7 +109,7 @@ record LoadChecks(Settings settings, Doubts doubts) {
                     "this would change " + tally.get(Count.DIFFERING) + of + "max-change, " + maxChange.text() + ". "
                             + staged.layout().businessColumns().get(most.getKey()) + " differs most, in "
                             + Wording.count(most.getValue().keys(), "key") + ", " + example(most.getValue()) + ".",
-                    "Check whether the source respelled it (see types, trim, date-columns and untracked).");
+                    "Check whether the source now writes that column differently (see types, trim, date-columns and untracked).");
         }
     }
 
@@ -121,7 +121,8 @@ record LoadChecks(Settings settings, Doubts doubts) {
     void checkRows(Staged staged, Input input) {
         checkRespellings(staged, input);
         Tally tally = staged.tally();
-        String oldTime = "If the feed sends a deleted row's old time, give starts-at the time of the change itself.";
+        String oldTime =
+                "If the feed sends a deleted row's old time, set starts-at to a column that has the time of the change itself.";
         check(
                 tally,
                 Remark.FUTURE,
@@ -132,20 +133,20 @@ record LoadChecks(Settings settings, Doubts doubts) {
                 tally,
                 Remark.WIPE,
                 Guard.SAME_TIME,
-                " is a delete at the very time of a row of its key, and could wipe that version.",
+                " is a delete at exactly the same time as a row of its key, and could wipe that version.",
                 oldTime);
         check(
                 tally,
                 Remark.REVIVAL,
                 Guard.SAME_TIME,
-                " is a row at the very time of an earlier load's delete, and would replace it.",
+                " is a row at exactly the same time as an earlier load's delete, and would replace that delete.",
                 oldTime);
         check(
                 tally,
                 Remark.UNORDERED,
                 Guard.REPEATED_HOUR,
                 " may be older than the stored row, whose time lies in the hour that the clock shows twice.",
-                "Check in the source which is the later. A table with time-zone = \"UTC\" has no such hour.");
+                "Check in the source which row is later. A table with time-zone = \"UTC\" has no such hour.");
         if (tally.has(Remark.STALE)) {
             doubts.add(
                     Guard.STALE_ROWS,

@@ -289,7 +289,7 @@ public abstract class LoadCommands extends WritingCommands {
         if (first <= state.expiredBefore()) {
             throw Failure.refused(
                     text(time) + " is too early: history before " + text(state.expiredBefore()) + " has expired.",
-                    "Only later loads can change. Right after `zipper expire`, `zipper undo` takes it back.");
+                    "Only later loads can change. Right after `zipper expire`, `zipper undo` brings that history back.");
         }
     }
 
@@ -299,7 +299,7 @@ public abstract class LoadCommands extends WritingCommands {
         if (!columns.isEmpty() || !settings.rules().overwrite().isEmpty()) {
             Log.warn("overwrite keeps no history, so "
                     + Wording.list(columns.isEmpty() ? settings.rules().overwrite() : columns)
-                    + " may now hold a value from any load. The next load that lists a key sets it right.");
+                    + " may now hold a value from any load. The next load that lists a key corrects that key's value.");
         }
     }
 

@@ -147,7 +147,7 @@ public final class Questions {
             throw Failure.refused(
                     Ticks.text(earliest) + " is too early: `zipper expire` has dropped the versions that had ended by "
                             + droppedBefore() + ".",
-                    "Ask about that time or a later one, or ask a backup.");
+                    "Ask about that time or a later one, or query a backup.");
         }
         if (state == null && !guards.allows(Guard.FAULTY_TABLE)) {
             Doubts doubts = new Doubts();

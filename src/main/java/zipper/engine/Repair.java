@@ -118,16 +118,17 @@ public final class Repair extends WritingCommands {
                     Guard.DROPPED_END,
                     name + " has the same version twice: "
                             + tally.remarks(Remark.OPEN_AND_DELETED).list()
-                            + ". A repair keeps only the later row, so it drops either that deletion or the key's return.",
-                    "If the key was deleted and came back, give its open row the time of its return as its start.");
+                            + ". A repair keeps only the later row, so it drops either the key's deletion or its return.",
+                    "If the key was deleted and came back, set the start of its open row to the time when it came back.");
         }
         return staged;
     }
 
     private static void warnOfLoads(LedgerDamage damage, State after) {
         if (!damage.keyless().isEmpty()) {
-            Log.warn("the keys of these loads are lost, so they count as inferred from now on: "
-                    + Wording.list(damage.keyless()) + ".");
+            Log.warn(
+                    "the key lists of these loads are lost, so from now on these loads are inferred from the table's rows: "
+                            + Wording.list(damage.keyless()) + ".");
         }
         List<String> forgotten = damage.loads().tailMap(after.loads().last(), false).keySet().stream()
                 .map(Ticks::text)

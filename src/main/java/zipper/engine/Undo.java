@@ -29,7 +29,7 @@ public final class Undo extends WritingCommands {
                     redo
                             ? "redo works only directly after undo. " + MAY_BE_DONE
                             : ledger.available() == Ledger.Available.NEITHER
-                                    ? "erase keeps no earlier generation."
+                                    ? "erase keeps no earlier copy of the table."
                                     : "undo goes back one step; `zipper rollback` and `zipper revert` go further. "
                                             + MAY_BE_DONE);
         }

@@ -82,9 +82,9 @@ abstract class WritingCommands {
         }
         if (use == Zone.Use.CONVERSION && !zone.isSet() && zone.repeatsHours()) {
             throw Failure.usage(
-                    "this load would fix the table's zone as the system's, " + zone.id()
+                    "this load would permanently set the table's time zone to the system's, " + zone.id()
                             + ", whose clocks show an hour twice when daylight saving ends.",
-                    "Set time-zone = \"UTC\", which has no such hour. To keep local times all the same, set time-zone = \""
+                    "Set time-zone = \"UTC\", which has no such hour. To keep local times anyway, set time-zone = \""
                             + zone.id() + "\".");
         }
         return state.with(State.Note.TIME_ZONE, zone.id().getId());

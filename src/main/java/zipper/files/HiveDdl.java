@@ -62,7 +62,7 @@ record HiveDdl(Path path, TableText table, Settings settings) {
         if (partition == null) {
             warnOfFolder();
         } else {
-            sql.append("-- Again after each change, so that Hive learns of new partitions:\nMSCK REPAIR TABLE "
+            sql.append("-- Run this again after each change, so that Hive learns of new partitions:\nMSCK REPAIR TABLE "
                     + identifier(name) + ";\n");
         }
         if (!name.matches("\\w+")) {
@@ -101,8 +101,8 @@ record HiveDdl(Path path, TableText table, Settings settings) {
             }
             return () -> found.forEach(places::putIfAbsent);
         });
-        places.forEach((column, place) -> Log.warn(
-                place + ": " + column + " is not in the one spelling of its type, so Hive may read it as NULL."));
+        places.forEach((column, place) -> Log.warn(place + ": " + column
+                + " is not in the one spelling that zipper writes for its type, so Hive may read it as NULL."));
     }
 
     private static String identifier(String name) {
@@ -134,7 +134,7 @@ record HiveDdl(Path path, TableText table, Settings settings) {
                     .sorted()
                     .toList();
             if (!others.isEmpty()) {
-                Log.warn("Hive reads every file in the folder as rows, also " + Wording.list(others)
+                Log.warn("Hive reads every file in the folder as rows, including " + Wording.list(others)
                         + ". Give the table a folder of its own.");
             }
         }
@@ -155,7 +155,7 @@ record HiveDdl(Path path, TableText table, Settings settings) {
                 + (settings.table().nullMarker().isEmpty() ? "empty strings" : "table-null as text")
                 + ", and Spark SQL may read the header as a row. table-format = \"hive\" avoids both.");
         Log.warn(
-                "a metastore on PostgreSQL cannot store the escape character NUL, and any other makes Hive drop backslashes. There, use table-format = \"hive\".");
+                "a metastore on PostgreSQL cannot store the escape character NUL, and any other escape character makes Hive drop backslashes. With such a metastore, use table-format = \"hive\".");
         Map<String, Long> firstLines = new LinkedHashMap<>();
         if (table.head().nextLine() > 2) {
             firstLines.put("Hive skips one line, but the header takes more", 1L);

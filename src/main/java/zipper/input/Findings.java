@@ -82,7 +82,7 @@ public final class Findings {
                 doubts.add(
                         Guard.CUT_FILE,
                         last.place() + ": the file ends with no line break, and its last value, "
-                                + Wording.quoted(last.text()) + ", is a shorter start of the stored "
+                                + Wording.quoted(last.text()) + ", is only the beginning of the stored "
                                 + layout.businessColumns().get(last.column()) + ", " + Wording.quoted(whole) + ".",
                         "The file may be cut short, so fetch it again. If it is whole, end it with a line break.");
                 return;

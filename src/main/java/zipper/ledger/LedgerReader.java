@@ -61,7 +61,7 @@ public final class LedgerReader {
 
     /** Oldest first. Nothing depends on them, so a file that is lost is only a warning. */
     public List<Journal.Line> lines(Journal journal) throws IOException {
-        return lines(journal, damage -> Log.warn(damage + " Its changes are left out."));
+        return lines(journal, damage -> Log.warn(damage + " The changes that it lists are left out."));
     }
 
     private List<Journal.Line> lines(Journal journal, Consumer<String> losses) throws IOException {
@@ -105,7 +105,7 @@ public final class LedgerReader {
             log = parse(
                     bytes,
                     folder + "/" + file,
-                    "Or run `zipper repair`, which infers its loads and earlier ones.",
+                    "Or run `zipper repair`, which infers that file's loads, and all earlier ones, from the table.",
                     json -> {
                         StoredObject.require(file.endsWith(LedgerFormat.checksum(bytes) + ".json"));
                         return format.loads(json, LoadLog.EMPTY);

@@ -49,7 +49,7 @@ public final class StoredLedger {
         if (keys == null) {
             throw Failure.unsound(
                     files.locate(name) + " is missing or damaged; it keeps erased keys out.",
-                    "Restore it from a backup. Or run `zipper repair`, which forgets them, and erase them again.");
+                    "Restore it from a backup. Or run `zipper repair`, which forgets those keys, and then erase them again.");
         }
         return keys;
     }

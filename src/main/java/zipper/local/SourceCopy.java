@@ -185,7 +185,7 @@ record SourceCopy(LocalTable target, Source source, InputRules rules) {
         String now = layout.now();
         boolean renewsIds = input.fills(layout.id) && keyChange != Source.KeyChange.NONE;
         if (renewsIds) {
-            Log.warn("the keys are not the source's, so the ids are made anew.");
+            Log.warn("the keys differ from the source's keys, so the ids are made anew.");
         }
         boolean isNumbered = input.fills(layout.sequence);
         long greatest = isNumbered ? source.ledger().permanent().sequence() : 0;

@@ -52,7 +52,7 @@ public final class LockFile implements Closeable {
     public static Failure lost(Object file) {
         return new Failure(
                 Failure.Kind.LOCKED,
-                file + " was deleted during this run, so another may have started. This one changes nothing.",
+                file + " was deleted during this run, so another run may have started. This run changes nothing.",
                 "Run the command again. The lock file never needs deleting: it is free once its run has ended.");
     }
 

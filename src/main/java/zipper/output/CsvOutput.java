@@ -68,7 +68,7 @@ public final class CsvOutput implements Answer {
                     Guard.FORMULA,
                     names.get(column) + " has the value " + Wording.quoted(value)
                             + ", which a spreadsheet would run as a formula.",
-                    "Pass --excel to mark such values as text. For another program, use a pipe, which stays exact.");
+                    "Pass --excel to mark such values as text. For another program, use a pipe, which gets the values unchanged.");
         }
     }
 

@@ -27,7 +27,7 @@ public final class DuplicateResolver {
             unordered.refuseAny(
                     Failure.Kind.REFUSED,
                     "keys have rows that cannot be ordered",
-                    "Set input-date-format for such dates, as in M/d/yyyy h:mm a, input-decimal for a comma, and input-null for text that means NULL. Otherwise give latest-by a number or a time that every row fills, which input-query can compute.");
+                    "For dates that are not year-first, set input-date-format, as in M/d/yyyy h:mm a. For a decimal comma, set input-decimal. For text that means NULL, set input-null. Otherwise set latest-by to a column that has a number or a time in every row. input-query can compute one.");
             List<String> columns = settings.rules().latestBy();
             String remedy = columns.isEmpty()
                     ? "Set latest-by to the column that orders them"

@@ -40,7 +40,7 @@ public final class EventTimes implements EventRule.Reading {
     /** Year-first, for a time on the table's wall clock; a bare date stays one. Throws if it is no time that the table can have. */
     static String spelled(@Nullable String text, Settings settings) {
         if (text == null || text.isBlank()) {
-            throw Failure.refused("the time is empty.", "Give every row its time, also one that deletes.");
+            throw Failure.refused("the time is empty.", "Give every row a time, including the rows that delete a key.");
         }
         TableSettings table = settings.table();
         Moment moment = settings.dates().parseWhole(text, Failure.Kind.REFUSED);

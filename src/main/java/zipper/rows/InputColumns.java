@@ -211,7 +211,7 @@ public final class InputColumns implements Serializable {
             } else if (second) {
                 witness.doubt(Guard.REPEATED_HOUR.doubt(
                         "the key's " + header.get(source) + " is stored as " + Ticks.text(time)
-                                + ", like an earlier instant in " + zone.id() + ".",
+                                + ", the same as an earlier instant in " + zone.id() + ".",
                         "Keep such keys in a table with time-zone = \"UTC\"."));
             }
         }

@@ -194,7 +194,7 @@ public record InputRules(
                 : settings.table().format() == Format.HIVE
                         ? "Add it at the end of table-columns"
                         : rules().newColumns() == RuleSettings.NewColumns.ADD
-                                ? "Only a folder's first part can add one, so give it to every part"
+                                ? "Only a folder's first part can add one, so add the column to every part"
                                 : "Set new-columns = \"add\"";
         String rename = missing.isEmpty()
                 ? ""
@@ -233,7 +233,8 @@ public record InputRules(
                         .anyMatch(pair -> StringUtils.substringAfter(pair, '=').equalsIgnoreCase(key))) {
                     throw new Failure(
                             missingKey,
-                            "the input does not show the key column " + key + ", since its names start with a table's.",
+                            "the input does not show the key column " + key
+                                    + ", since its column names start with a table name.",
                             "Set rename = " + Wording.array(qualified) + ".");
                 }
                 String syntax = !settings.engine().readsInputs
@@ -320,7 +321,7 @@ public record InputRules(
                         Guard.MISTYPED_EXCLUDE,
                         "exclude names " + Wording.quoted(excluded) + ", which the source lacks, and " + column
                                 + " would be stored.",
-                        "Correct the name, unless they are two columns.");
+                        "Correct the name, unless these really are two columns.");
             }
         }
     }

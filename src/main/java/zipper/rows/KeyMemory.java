@@ -28,7 +28,7 @@ public final class KeyMemory {
             throw Failure.refused(
                     "the rows of key " + layout.describe(layout.keyOf(row))
                             + " need more than a third of Java's heap, which is the limit for one key.",
-                    "Check that key names every column that identifies a row, or give Java more, as in JAVA_OPTS=-Xmx1g.");
+                    "Check that key names every column that identifies a row, or give Java more memory, as in JAVA_OPTS=-Xmx1g.");
         }
         previous = last == null ? row : row.sharing(last);
         return previous;

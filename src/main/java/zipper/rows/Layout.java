@@ -59,7 +59,8 @@ public final class Layout implements Serializable {
         if (names.repeated() != null || names.has("")) {
             throw new Failure(
                     table.columns().isEmpty() ? Failure.Kind.UNSOUND : Failure.Kind.USAGE,
-                    table.name() + " has a column without a name, or two with one: " + Wording.list(columns) + ".",
+                    table.name() + " has a column without a name, or two columns with the same name: "
+                            + Wording.list(columns) + ".",
                     "Give each column a name of its own.");
         }
         this.table = table;
@@ -85,7 +86,7 @@ public final class Layout implements Serializable {
         if (!table.partitionIsEnd() && names.has(table.partitionColumn())) {
             throw Failure.usage(
                     "partition-column is " + table.partitionColumn() + ", which the rows hold as a column.",
-                    "Name another, or leave that one out with exclude. A partition's files never hold its column.");
+                    "Choose another partition-column, or leave that column out with exclude. A partition's files never hold its column.");
         }
         if (table.startsAt() != null) {
             Setting.STARTS_AT.requireIn(names, table.startsAt(), table.name());

@@ -68,7 +68,7 @@ public record MatchingRules(Settings settings) {
                 throw Failure.usage(
                         "types makes " + column + " " + type + ", but it was loaded as " + before
                                 + ", so with input-decimal a stored 1.500 would be read as 1500.",
-                        "Keep the type. For one that holds three decimals, you can respell the table, by importing it with `zipper init --source --input-decimal .` and the new types.");
+                        "Keep the type. To change to a type that holds three decimals, import the table with `zipper init --source --input-decimal .` and the new types.");
             }
         });
     }

@@ -71,7 +71,7 @@ public final class NewKeys implements Serializable {
                     Guard.RESPELLED_KEYS,
                     place,
                     "differs from an erased key only in its spelling.",
-                    "If it is the same one, erase this spelling too. If such keys are distinct, allow this guard.");
+                    "If it is the same key, erase this spelling too. If such keys are distinct, allow this guard.");
         } else if (parts(key).anyMatch(Respelling::hasExponent)) {
             add(
                     key,
@@ -94,7 +94,7 @@ public final class NewKeys implements Serializable {
                         place,
                         "is new, and its row is the last, so it may be a row of totals.",
                         "To leave it out, set skip-lines = ['" + BETWEEN_FIELDS + "*" + SkippedLines.literally(word)
-                                + "(" + BETWEEN_FIELDS + ".*)?'], or what fits that line."));
+                                + "(" + BETWEEN_FIELDS + ".*)?'], or another pattern that matches that line."));
     }
 
     private static Stream<String> parts(Row key) {

@@ -94,7 +94,9 @@ public final class Ranking implements LoadRule.Staleness {
         Moment moment = dates.find(value);
         Moment beside = dates.find(rival);
         if (moment != null) {
-            return beside != null && mayDifferByZone(moment, beside) ? is + ", whose zone has no sure offset" : null;
+            return beside != null && mayDifferByZone(moment, beside)
+                    ? is + ", whose zone has no certain offset from UTC"
+                    : null;
         }
         if (Dates.isInOtherOrder(value)) {
             return is + ", a date that is not year-first";

@@ -92,7 +92,8 @@ public final class Redating {
                 : table.grain().floor(Ticks.of(table.zone().wallClock(moment)));
         if (table.zone().isAfterTomorrow(time)) {
             throw Failure.refused(
-                    Ticks.text(time) + " is later than tomorrow.", "Correct the row, or open on another column.");
+                    Ticks.text(time) + " is later than tomorrow.",
+                    "Correct the row, or give --opened-on another column.");
         }
         return time;
     }

@@ -63,7 +63,7 @@ public record SpellingAdvice(Settings settings) {
         }
         return isOuter && !settings.input().trim() && !change.newValue().equals(Names.trimmed(change.newValue()))
                 ? "To strip the white space, set trim = true."
-                : "The stored values have other white space, which trim does not reach. Keep it with input-query.";
+                : "The stored values have different white space, and trim does not change stored values. Use input-query to give the input the same white space.";
     }
 
     /** The narrowest type that holds some values. */

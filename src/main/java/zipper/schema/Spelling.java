@@ -60,7 +60,7 @@ public final class Spelling implements Comparison.Values {
         if (spelled == null) {
             throw Failure.refused(
                     Wording.quoted(text) + " does not fit " + type.label() + ".",
-                    "zipper never rounds a value: correct it, or the column's entry in types. If it stands for NULL, set input-null; for a decimal comma, input-decimal.");
+                    "zipper never rounds a value. Correct the value, or the column's entry in types. If the value stands for NULL, set input-null. If it has a decimal comma, set input-decimal.");
         }
         return spelled;
     }

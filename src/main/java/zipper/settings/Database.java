@@ -18,8 +18,8 @@ public record Database(String user, String password, String classPath) implement
         String input = given.text(Setting.INPUT);
         if (input.matches(isUrl(input) ? LOGIN_BEFORE_HOST : OTHER_URL)) {
             throw Failure.usage(
-                    "input is a database's URL, but none that its driver takes.",
-                    "Write it as in jdbc:postgresql://host:5432/shop, and the login in input-user and input-password.");
+                    "input is a database's URL, but its driver does not accept it.",
+                    "Write it as in jdbc:postgresql://host:5432/shop, and put the login in input-user and input-password.");
         }
         if (!isUrl(input)) {
             return null;

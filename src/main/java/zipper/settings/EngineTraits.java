@@ -19,7 +19,7 @@ public enum EngineTraits {
         @Override
         @Nullable
         String objectionTo(Setting setting, RawSettings given) {
-            String noDatabase = "On Spark the input is a catalog table, and no JDBC database. Use the local engine.";
+            String noDatabase = "On Spark the input is a catalog table, not a JDBC database. Use the local engine.";
             String text = given.has(setting) ? String.join(" ", given.list(setting)) : null;
             return switch (setting) {
                 case TABLE_FORMAT,
@@ -44,7 +44,8 @@ public enum EngineTraits {
                             "(.*deploy-?mode[ =]|(.*[ =])?yarn-)cluster.*",
                             "In cluster deploy mode the settings, the report and the exit code would be lost. Use client mode.");
                 case TYPES -> when(text, ".+", "On Spark the catalog has the types. Remove this setting.");
-                case STARTS_AT -> when(text, ".+", "Only the local engine splices events in. Remove this setting.");
+                case STARTS_AT ->
+                    when(text, ".+", "Only the local engine can place events by their own time. Remove this setting.");
                 case SEQUENCE_COLUMN ->
                     when(text, ".+", "On Spark rows have no order to be numbered in. Use id-column.");
                 case READY_FILE ->

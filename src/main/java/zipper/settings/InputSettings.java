@@ -102,7 +102,9 @@ public record InputSettings(
                         "Give each column one of bigint, decimal(P,S) with P up to 38, double, date, timestamp, boolean, uuid and json.");
             }
             if (type.kind() == ValueType.Kind.JSON && new Names(given.list(Setting.KEY)).has(pair.getKey())) {
-                throw given.invalid(Setting.TYPES, "A key needs one spelling, and JSON has many. Take it out.");
+                throw given.invalid(
+                        Setting.TYPES,
+                        "A key needs one spelling, and a JSON value has many. Take the key column out of types.");
             }
         }
         return types;

@@ -37,7 +37,7 @@ public record Query(SqlText sql) implements Serializable {
                 || !code.matches("(?is)[\\s(]*(select|with|from|values)\\b.*")) {
             throw given.invalid(
                     Setting.INPUT_QUERY,
-                    "Write one SELECT that only reads: no second statement, no INTO, and every bracket closed.");
+                    "Write one SELECT that only reads. It must have no second statement and no INTO, and it must close every bracket.");
         }
         return query;
     }

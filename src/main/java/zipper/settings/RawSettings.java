@@ -92,7 +92,7 @@ public final class RawSettings {
                     throw Failure.usage(
                                     setting.label() + " needs the variable " + Wording.shortened(found.group(1))
                                             + ", which is not set.",
-                                    "Export it; cron passes few variables on.")
+                                    "Export the variable. A cron job gets few variables unless you set them.")
                             .at(value.origin());
                 }
                 return standIn(setting, value);

@@ -109,17 +109,17 @@ public record Settings(
         if (given.text(Setting.MODE).equalsIgnoreCase(Mode.SNAPSHOT.label())) {
             throw given.invalid(
                     Setting.MODE,
-                    "With starts-at a missing key has no time at which it went. Load a full extract as an increment.");
+                    "With starts-at every delete needs a time, and a key that is missing from a snapshot has none. Load a full extract as an increment.");
         }
         if (given.has(Setting.UNCHANGED) && rules.unchanged() == Unchanged.SKIP) {
             throw given.invalid(
                     Setting.UNCHANGED,
-                    "With starts-at every event is a version, even an equal one. Remove this setting.");
+                    "With starts-at every event opens a version, even if nothing has changed. Remove this setting.");
         }
         if (!rules.untracked().isEmpty() || !rules.overwrite().isEmpty()) {
             throw given.invalid(
                     rules.overwrite().isEmpty() ? Setting.UNTRACKED : Setting.OVERWRITE,
-                    "With starts-at every event is a version, whatever differs. Remove one of the two.");
+                    "With starts-at every event opens a version, no matter which columns have changed. Remove either this setting or starts-at.");
         }
         if (time.equalsIgnoreCase(rules.deleteColumn())
                 || rules.exclude().stream().anyMatch(time::equalsIgnoreCase)) {

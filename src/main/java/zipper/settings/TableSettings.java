@@ -79,7 +79,7 @@ public record TableSettings(
         if (name.matches("(?is)[\\s\"']*(jdbc:|[a-z][\\w+]+://).*")) {
             throw given.invalid(
                     Setting.TABLE,
-                    "That is a URL, and table names a file, a folder or a table on Spark. To read a database, put its URL in input.");
+                    "That is a URL, but table must name a file, a folder or a table on Spark. To read a database, put its URL in input.");
         }
         if (given.list(Setting.KEY).isEmpty()) {
             throw given.invalid(Setting.KEY, "Name the columns that identify a row, as in --key orderid.");
@@ -156,7 +156,7 @@ public record TableSettings(
             if (!text.matches("[\\p{ASCII}&&[^\"\r\n\\\\\\p{Alnum}]]")) {
                 throw given.invalid(
                         Setting.TABLE_DELIMITER,
-                        "Use one ASCII character that is no letter, digit, quote, backslash or line break: ; or tab or \\001.");
+                        "Use one ASCII character that is not a letter, digit, quote, backslash or line break: ; or tab or \\001.");
             }
             return text.charAt(0);
         }
@@ -193,7 +193,7 @@ public record TableSettings(
         if (time != TimeFormat.INVALID && !zone.isAfterTomorrow(time)) {
             throw given.invalid(
                     Setting.OPEN_END,
-                    "Use a far future day, such as " + last + ", text that is no date, or \"\" for NULL.");
+                    "Use a far future day, such as " + last + ", text that is not a date, or \"\" for NULL.");
         }
         return openEnd;
     }
@@ -217,12 +217,13 @@ public record TableSettings(
             if (column.isEmpty() || !names.add(column.toLowerCase(Locale.ROOT))) {
                 throw Failure.usage(
                         "the column " + Wording.quoted(column) + " is empty or named twice.",
-                        "Give key, start-column, end-column and the other columns that zipper fills different names.");
+                        "Use different names for key, start-column, end-column and the other columns that zipper fills.");
             }
         }
         if (startsAt != null && names.contains(lower(startsAt.strip()))) {
             throw given.invalid(
-                    Setting.STARTS_AT, "Name a column of the input that is no key, and that zipper does not fill.");
+                    Setting.STARTS_AT,
+                    "Name a column of the input that is not part of the key, and that zipper does not fill.");
         }
         if (partitionColumn != null && openEnd.equals(NULL_PARTITION)) {
             throw given.invalid(
@@ -257,7 +258,7 @@ public record TableSettings(
                 && (dateFormat.parse(nullMarker) != TimeFormat.INVALID
                         || nullMarker.equals(statusOpen)
                         || nullMarker.equals(statusClosed))) {
-            throw given.invalid(Setting.TABLE_NULL, "Use text that is no date and no status.");
+            throw given.invalid(Setting.TABLE_NULL, "Use text that is neither a date nor a status.");
         }
         if (!nullMarker.isEmpty() && openEnd.equals(nullMarker)) {
             throw given.invalid(Setting.OPEN_END, "That is how the table writes NULL. For a NULL end, use \"\".");
@@ -354,7 +355,7 @@ public record TableSettings(
                         "(?is).*\\.(parquet|orc|avro|xlsx?|ods|jsonl?|ndjson|duckdb|db|sqlite3?|gz|bz2|xz|zst|zip|snappy|lz4|deflate)")) {
             throw given.invalid(
                     Setting.TABLE,
-                    "A table is plain text, and this name promises another format. Name it .csv, or set table-format if you mean it. `zipper asof --output` writes Parquet and JSON.");
+                    "A table is plain text, but this name suggests another format. Name it .csv, or set table-format if you mean it. `zipper asof --output` writes Parquet and JSON.");
         }
     }
 

@@ -60,7 +60,8 @@ public record TextSettings(
         String quote =
                 given.text(Setting.INPUT_QUOTE).equalsIgnoreCase("none") ? "" : given.characters(Setting.INPUT_QUOTE);
         if (quote.length() > 1 || quote.matches("[\\s\\\\]")) {
-            throw given.invalid(Setting.INPUT_QUOTE, "Use one character that is no white space or backslash, or none.");
+            throw given.invalid(
+                    Setting.INPUT_QUOTE, "Use one character other than white space or a backslash, or use none.");
         }
         return quote;
     }
@@ -73,7 +74,8 @@ public record TextSettings(
                     .toList();
         } catch (PatternSyntaxException noPattern) {
             throw given.invalid(
-                    Setting.SKIP_LINES, "It takes regular expressions, and here: " + noPattern.getDescription() + ".");
+                    Setting.SKIP_LINES,
+                    "It takes regular expressions, and this one is not valid: " + noPattern.getDescription() + ".");
         }
     }
 

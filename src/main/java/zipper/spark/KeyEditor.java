@@ -215,7 +215,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
                     && text.matches(SparkInput.WITH_OFFSET)) {
                 doubt = Guard.DROPPED_OFFSET.doubt(
                         names.get(i) + " is " + Wording.quoted(text) + ", and its TIMESTAMP_NTZ would drop the offset.",
-                        "Set time-zone to the zone on whose clock such times are to be stored.");
+                        "Set time-zone to the zone in which you want such times stored.");
             }
             if (doubt != null) {
                 totals.doubts().add(doubt.at("key " + layout.describe(layout.keyOf(given))));

@@ -38,7 +38,7 @@ public final class SparkFailures {
     /** JAVA_OPTS does not reach the JVM that spark-submit starts. */
     public static Failure driverOutOfMemory() {
         return Failure.machine(
-                "Spark's driver is out of memory.", "Give it more in spark-arg, as in --driver-memory 4g.");
+                "Spark's driver is out of memory.", "Give it more memory in spark-arg, as in --driver-memory 4g.");
     }
 
     /** Null if it is none of Spark's or Hadoop's. */
@@ -59,7 +59,7 @@ public final class SparkFailures {
         if (mentions(thrown, UNKNOWN_CALL)) {
             return Failure.usage(
                     problem
-                            + ". The metastore is of another Hive than Spark's client; from 4.0.1 on it has no get_table.",
+                            + ". The metastore runs a different Hive release than Spark's client. From 4.0.1 on, Hive has no get_table.",
                     "Set spark.sql.hive.metastore.version and spark.sql.hive.metastore.jars in spark-arg to the metastore's release. Hive 4 needs Spark 4.");
         }
         if (mentions(thrown, PARTITION_LIMIT)) {

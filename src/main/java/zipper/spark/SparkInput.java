@@ -183,7 +183,7 @@ final class SparkInput {
                                         .lines()
                                         .findFirst()
                                         .orElse(""),
-                        "Correct it. Spark runs it, and sees the day's rows as the table input.");
+                        "Correct it. Spark runs it, and sees the day's rows as a table named input.");
             }
             throw failure;
         } finally {
@@ -282,7 +282,7 @@ final class SparkInput {
                     .add(
                             Guard.EMPTY_SELECTION,
                             (table.isView() ? "the view " + name : queryPicksTheDay() ? "input-query" : "input-where")
-                                    + " selects no rows, so the day's may not be there yet.",
+                                    + " selects no rows, so the day's rows may not be there yet.",
                             "Wait for them. If the night was empty, pass --expect-rows 0.");
         }
     }

@@ -133,7 +133,7 @@ class SparkTable implements Table {
             throw Failure.usage(
                     "the start, end or an erased key is a TIMESTAMP, and Spark's zone, " + session
                             + ", is not the system's.",
-                    "Set time-zone to the one in which the table's times are meant.");
+                    "Set time-zone to the zone that the table's times are in.");
         }
         if (table.isText() && columns.hasInstantIn(columns.layout().all())) {
             requireExecutorsIn(zone);

@@ -76,7 +76,7 @@ public final class DuckDb implements Closeable {
                         ? "It needs glibc, and this system has musl, as Alpine does. Run zipper on a system with glibc, such as Debian."
                         : cause.matches("(?s).*(GLIBC|CXXABI|libstdc\\+\\+|libgcc_s).*")
                                 ? "It needs a recent glibc and libstdc++. Install the one named, or run zipper on a newer system."
-                                : "It unpacks itself into the temporary folder, which must allow programs. JAVA_OPTS=-Djava.io.tmpdir=FOLDER names another.");
+                                : "It unpacks itself into the temporary folder, which must allow programs to run. To use another folder, set JAVA_OPTS=-Djava.io.tmpdir=FOLDER.");
     }
 
     public static String literal(Object text) {
@@ -88,7 +88,7 @@ public final class DuckDb implements Closeable {
             throw Failure.refused(
                     "the column " + Wording.quoted(name)
                             + " has a NUL character in its name, which neither input-query nor a Parquet --output can take.",
-                    "Correct the name in the source. An answer can leave it out with --columns, or be written as CSV.");
+                    "Correct the name in the source. For --output, you can also leave the column out with --columns, or write CSV.");
         }
         return '"' + name.replace("\"", "\"\"") + '"';
     }

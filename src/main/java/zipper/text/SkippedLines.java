@@ -15,8 +15,8 @@ public record SkippedLines(List<Pattern> patterns) {
             return patterns.stream().anyMatch(pattern -> pattern.matcher(line).matches());
         } catch (StackOverflowError groupRepeatedTooOften) {
             throw Failure.usage(
-                    "skip-lines has a pattern that is too involved for a line of " + line.length() + " characters.",
-                    "Repeat a class in place of a group, as in [ab]* for (a|b)*.");
+                    "skip-lines has a pattern that is too complex for a line of " + line.length() + " characters.",
+                    "Repeat a character class instead of a group. For example, write [ab]* instead of (a|b)*.");
         }
     }
 

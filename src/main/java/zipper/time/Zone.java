@@ -62,7 +62,7 @@ public final class Zone implements Serializable {
     public ZoneId id() {
         if (!checked && isMisread(variable.replaceFirst("^:", ""))) {
             throw Failure.usage(
-                    "TZ is " + Wording.quoted(variable) + ", which Java reads otherwise than the system does.",
+                    "TZ is " + Wording.quoted(variable) + ", which Java reads differently from the system.",
                     "Set time-zone to a name such as Asia/Shanghai or UTC.");
         }
         checked = true;

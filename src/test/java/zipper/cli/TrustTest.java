@@ -56,7 +56,7 @@ class TrustTest extends FolderCase {
         folder.files().keySet().stream()
                 .filter(name -> name.contains("/table-"))
                 .forEach(name -> folder.write(name, "x"));
-        assertThat(folder.fails(5, "verify")).contains("other generation");
+        assertThat(folder.fails(5, "verify")).contains("undo or redo needs");
         folder.run("repair");
         folder.run("verify");
     }

@@ -13,7 +13,7 @@ final class BackfillCommand extends LoadingCommand {
     private static final Option<When> FROM = Option.date("--from", "The first day to load.");
     private static final Option<When> TO = Option.date("--to", "The last day; for a database, yesterday by default.");
 
-    private static final Option<Boolean> AMEND = Option.toggle("Fit those earlier inputs in, too.", "--amend");
+    private static final Option<Boolean> AMEND = Option.toggle("Also load the late and the changed inputs.", "--amend");
 
     BackfillCommand() {
         super(

@@ -13,7 +13,7 @@ import zipper.history.Row;
 final class EraseCommand extends Command {
     private static final Option<Optional<String>> KEYS_FILE =
             Option.text("FILE", "A CSV of the key columns, with their header.", "--keys-file");
-    private static final Option<Boolean> LIFT = Option.toggle("Let later loads have the key again.", "--lift");
+    private static final Option<Boolean> LIFT = Option.toggle("Let later loads add the key again.", "--lift");
 
     EraseCommand() {
         super(

@@ -29,7 +29,7 @@ final class InitCommand extends LoadingCommand {
     private static final Option<Optional<String>> SOURCE =
             Option.text("PATH", "A zipper table to import: a file or a folder.", "--source");
     private static final Option<Optional<String>> OPENED_ON =
-            Option.text("COLUMN", "The source is a plain table; each row opens on this column's date.", "--opened-on");
+            Option.text("COLUMN", "Import plain rows. Each row starts on the date in this column.", "--opened-on");
 
     private static final Option<Optional<String>> SOURCE_QUERY =
             Option.text("SQL", "A SELECT FROM input that reshapes the source.", "--source-query");
@@ -37,7 +37,7 @@ final class InitCommand extends LoadingCommand {
     InitCommand() {
         super(
                 "init",
-                "Write zipper.toml, and with --source create the table. It replaces neither.",
+                "Write zipper.toml, and with --source create the table. It overwrites nothing.",
                 "zipper init --table orders.csv --key orderid --input 'in/{date}.csv'",
                 SOURCE,
                 OPENED_ON,
@@ -75,12 +75,12 @@ final class InitCommand extends LoadingCommand {
         if (!invocation.settings().engine().readsInputs) {
             throw Failure.usage(
                     "--source creates a file, but on Spark the table must exist already.",
-                    "Create and fill it with SQL; the first merge adopts it.");
+                    "Create and fill the table with SQL. The first merge then takes it over.");
         }
         if (Database.looksLikeOne(name)) {
             throw Failure.usage(
                     "--source is a database's URL, but it takes a file or a folder.",
-                    "Export the history table as CSV or Parquet, and import that file. To start from the database's rows of today, put the URL in input, and run `zipper merge`.");
+                    "Export the history table as CSV or Parquet, and import that file. To start from the database's current rows, put the URL in input, and run `zipper merge`.");
         }
         Path path = name.equals("-")
                 ? Path.of(name)

@@ -209,7 +209,7 @@ public final class Invocation {
     void warnOfInput() {
         if (flags.get(Option.of(Setting.INPUT)).isPresent()) {
             Log.warn(
-                    "this command reads the table alone, and compares nothing with --input. `zipper merge --date D --dry-run` shows how an input differs.");
+                    "this command reads only the table, and compares nothing with --input. `zipper merge --date D --dry-run` shows how an input differs.");
         }
     }
 

@@ -59,7 +59,8 @@ final class Keys {
             throw Failure.usage(file + " is a folder.", "Give --keys-file one file.");
         }
         List<String> columns = settings.key();
-        String remedy = "Give it the header " + String.join(",", columns) + " and a key a line, with commas, as UTF-8.";
+        String remedy = "Give it the header " + String.join(",", columns)
+                + " and one key on each line. Separate the fields with commas, and save the file as UTF-8.";
         try (CSVParser csv = Dialect.COMMAS
                 .csv()
                 .builder()
@@ -101,7 +102,7 @@ final class Keys {
             }
             return keys;
         } catch (UncheckedIOException unreadable) {
-            throw Failure.refused(file + " is no CSV in UTF-8: " + unreadable.getMessage() + ".", remedy);
+            throw Failure.refused(file + " is not a CSV file in UTF-8: " + unreadable.getMessage() + ".", remedy);
         }
     }
 }

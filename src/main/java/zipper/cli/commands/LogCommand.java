@@ -17,10 +17,10 @@ import zipper.schema.ValueType;
 final class LogCommand extends Command {
 
     private static final Option<Boolean> CHANGES =
-            Option.toggle("List each command that changed the table, also those since taken back.", "--changes");
+            Option.toggle("List each command that changed the table, even if it was later taken back.", "--changes");
 
     LogCommand() {
-        super("log", Kind.READS, "List the loads, with what each did.", "zipper log", CHANGES);
+        super("log", Kind.READS, "List the loads, and what each one changed.", "zipper log", CHANGES);
     }
 
     @Override

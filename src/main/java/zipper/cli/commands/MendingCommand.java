@@ -15,10 +15,11 @@ import zipper.settings.Setting;
 
 /** A command that changes a table with no input, and only hands its flags to the engine. */
 final class MendingCommand extends Command {
-    private static final Option<When> TO = Option.requiredDate("--to", "The last day that stays.");
+    private static final Option<When> TO = Option.requiredDate("--to", "The last day to keep.");
     private static final Option<When> DATE = Option.requiredDate("--date", "The load's day.");
-    private static final Option<When> BEFORE = Option.requiredDate("--before", "The first day whose history stays.");
-    private static final Option<Boolean> KEEP_ROWS = Option.toggle("Trim the ledger alone.", "--keep-rows");
+    private static final Option<When> BEFORE = Option.requiredDate("--before", "The first day of history to keep.");
+    private static final Option<Boolean> KEEP_ROWS =
+            Option.toggle("Trim only the ledger, and keep every row.", "--keep-rows");
 
     static final Command ROLLBACK = new MendingCommand(
             "rollback",
@@ -40,14 +41,17 @@ final class MendingCommand extends Command {
             DATE);
     static final Command UNDO = new MendingCommand(
             "undo",
-            "Go back to before the last change; one step.",
+            "Take back the last change. It goes back one step only.",
             "zipper undo",
             call -> committer -> new Undo(committer).run(false));
     static final Command REDO = new MendingCommand(
-            "redo", "Go forward again after undo.", "zipper redo", call -> committer -> new Undo(committer).run(true));
+            "redo",
+            "Bring back the change that undo took back.",
+            "zipper redo",
+            call -> committer -> new Undo(committer).run(true));
     static final Command REPAIR = new MendingCommand(
             "repair",
-            "Mend what verify finds, and accept the table into the ledger. Versions that cover no day go, a later start ends every earlier version, and of equal starts the later row stays. undo brings the faulty file back.",
+            "Mend what verify finds, and accept the table into the ledger. It drops versions that cover no day. Where versions overlap, the later start ends the earlier version. If two start together, it keeps the later row. undo brings the faulty file back.",
             "zipper repair --dry-run",
             call -> {
                 call.warnOfInput();
@@ -55,7 +59,7 @@ final class MendingCommand extends Command {
             });
     static final Command EXPIRE = new MendingCommand(
             "expire",
-            "Drop the history before a day. That is the versions that had ended, and the ledger's earlier loads. Nothing up to that day can be mended afterwards.",
+            "Drop the history before a day. It removes the versions that had ended by then, and the ledger's record of earlier loads. Afterwards you cannot mend any load up to that day.",
             "zipper expire --before 2015-01-01 --dry-run",
             call -> {
                 long time = call.get(BEFORE).first(call.table());

@@ -9,7 +9,7 @@ import zipper.history.Period;
 final class MergeCommand extends LoadingCommand {
     private static final Option<When> DATE = Option.requiredDate(
             "--date",
-            "Such as 2015-08-21, 20150821 or yesterday; with a time in date-format, also '2015-08-21 14:00' or now.");
+            "Such as 2015-08-21, 20150821 or yesterday. If date-format has a time, also '2015-08-21 14:00' or now.");
     private static final Option<Boolean> AMEND =
             Option.toggle("Replace that day's load, or add a missed one. Later loads are kept.", "--amend");
 

@@ -32,7 +32,7 @@ import zipper.settings.TableSettings;
 
 final class StatusCommand extends Command {
     private static final Option<List<String>> FILES =
-            Option.words("SETTINGS-FILE...", "0..*", "One for each table; by default the usual one.");
+            Option.words("SETTINGS-FILE...", "0..*", "One for each table. The default is the -c file or zipper.toml.");
     private static final Option<Boolean> JSON = Option.toggle("Print one JSON object for each table.", "--json");
     private static final List<String> COLUMNS = List.of("table", "last_load", "age_days", "open", "rows", "state");
     private static final Schema TYPES = Schema.ofCounts("age_days", "open", "rows");
@@ -44,7 +44,7 @@ final class StatusCommand extends Command {
         super(
                 "status",
                 Kind.READS,
-                "Show how each table stands, from its ledger alone. The exit code is 5 if a table is changed or missing. Otherwise it is 4 if a table is late.",
+                "Show the state of each table, from its ledger alone. The exit code is 5 if a table is changed or missing. Otherwise it is 4 if a table is late.",
                 "zipper status */zipper.toml --max-age 1",
                 FILES,
                 JSON);

@@ -19,22 +19,26 @@ public record Flags(ParseResult result) {
             () -> OptionSpec.builder("-V", "--version").versionHelp(true).build(), ParseResult::isVersionHelpRequested);
 
     public static final Option<Boolean> DRY_RUN = Option.toggle("Report as usual, and write nothing.", "--dry-run");
-    public static final Option<Boolean> FORCE = Option.toggle("Pass every guard, and say which.", "--force");
+    public static final Option<Boolean> FORCE =
+            Option.toggle("Override every guard, and name those that trip.", "--force");
     public static final Option<Duration> WAIT = Option.text(
                     "SECONDS", "Wait this long for another run's lock.", "--wait")
             .map(seconds -> duration(seconds.orElse("0")));
-    public static final Option<Boolean> JSON = Option.toggle("Report as JSON, one object a load.", "--json");
+    public static final Option<Boolean> JSON = Option.toggle("Report as JSON, one object per load.", "--json");
     public static final Option<Boolean> QUIET = Option.toggle("Print no report.", "-q", "--quiet");
 
-    public static final Option<Optional<String>> OUTPUT =
-            Option.text("FILE", "Write to this file: CSV, or by its name .parquet, .jsonl or .json.", "-o", "--output");
+    public static final Option<Optional<String>> OUTPUT = Option.text(
+            "FILE",
+            "Write to this file. It is CSV unless its name ends in .parquet, .jsonl or .json.",
+            "-o",
+            "--output");
     public static final Option<Boolean> EXCEL = Option.toggle("Add a BOM, and keep formulas as text.", "--excel");
 
     public static final Option<Long> LIMIT = Option.count("N", "Show no more rows than this.", "--limit");
     public static final Option<Optional<String>> COLUMNS =
             Option.text("NAMES", "Show these columns, with commas between them.", "--columns");
     public static final Option<List<String>> KEY = Option.words(
-            "KEY-PART...", "0..*", "One value for each key column. Put -- before one that starts with a dash.");
+            "KEY-PART...", "0..*", "One value for each key column. Put -- before a value that starts with a dash.");
 
     public <T> T get(Option<T> option) {
         return option.reader().apply(result);

@@ -52,7 +52,7 @@ public record When(String flag, @Nullable String text) {
             if (grain.isDay()) {
                 throw Failure.usage(
                         Wording.quoted(typed) + " has a time of day, but history is kept in days.",
-                        "Leave the time out. A new table can have one in its date-format.");
+                        "Leave the time out. To keep times, create a new table whose date-format has a time.");
             }
             return grain.floor(time(given, table));
         } catch (Failure failure) {

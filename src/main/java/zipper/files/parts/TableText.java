@@ -144,7 +144,7 @@ public final class TableText implements Closeable {
             if (new Names(columns).has(settings.endColumn())) {
                 throw Failure.usage(
                         file + " holds " + settings.endColumn() + ", which is partition-column.",
-                        "Name the partitions' own column, such as dt.");
+                        "Set partition-column to the column in the partition folders' names, such as dt.");
             }
             columns.add(new Names(columns).positionOf(settings.startColumn()) + 1, settings.endColumn());
         }
@@ -178,7 +178,7 @@ public final class TableText implements Closeable {
 
     static Failure notUtf8(String file, long line) {
         return Failure.unsound(
-                file + ":" + line + ": these bytes are not UTF-8, which a table always is.",
+                file + ":" + line + ": these bytes are not UTF-8, and a table must be UTF-8.",
                 "Convert or unpack the file, or import it with `zipper init --source` and input-encoding.");
     }
 

@@ -99,7 +99,7 @@ public abstract class DiskStore implements Publisher, Closeable {
         if (column == null && Files.isDirectory(table)) {
             throw Failure.usage(
                     settings.name() + " is a folder, but without partition-column a table is one file.",
-                    "Set partition-column if it has partitions by end date. `zipper init --source FOLDER` imports any other.");
+                    "Set partition-column if it has partitions by end date. `zipper init --source FOLDER` imports any other kind of folder.");
         }
         if (column != null && Files.isRegularFile(table)) {
             throw Failure.usage(
@@ -174,7 +174,7 @@ public abstract class DiskStore implements Publisher, Closeable {
         } catch (AccessDeniedException denied) {
             throw Failure.machine(
                     "this user may not write to " + folder + ": permission denied.",
-                    "Its owner passes the table's permissions on to it with any command that writes, such as `zipper repair`.");
+                    "Ask the folder's owner to run any command that writes, such as `zipper repair`. That gives the folder the table's permissions.");
         }
         if (writes) {
             staging.takeOver();
@@ -272,7 +272,7 @@ public abstract class DiskStore implements Publisher, Closeable {
                         || ((isLeft || hasErased) && ledger.contents().matches(contents.get()))) {
                     return Guard.ORPHANED_LEDGER.doubt(
                             table + " has no ledger, but " + other
-                                    + " seems to be its. Without that, its loads and its erased keys would be forgotten.",
+                                    + " seems to belong to it. Without that ledger, the table's loads and erased keys would be forgotten.",
                             isLeft
                                     ? "If the table was renamed, rename that folder to " + folder.getFileName()
                                             + ", in place of any that is there."

@@ -159,7 +159,7 @@ final class FolderStore extends DiskStore {
             }
         }
         throw Failure.machine(
-                placed + " was replaced during this run, and is kept no longer.", "Run the command again.");
+                placed + " was replaced during this run, and the old file is gone.", "Run the command again.");
     }
 
     private static @Nullable BasicFileAttributes attributes(Path file) throws IOException {

@@ -104,7 +104,7 @@ public record DuckFeeds(InputRules rules, Workspace workspace) {
         Names names = new Names(columns);
         if (columns.isEmpty() || names.repeated() != null || names.has("")) {
             throw Failure.refused(
-                    part.place() + ": a column has no name, or two have one.",
+                    part.place() + ": a column has no name, or two columns have the same name.",
                     "With input-query the header is the first line kept. Drop titles with skip-lines, or set input-columns.");
         }
         if (columns.size() != first.size() || !first.stream().allMatch(names::has)) {
@@ -182,6 +182,6 @@ public record DuckFeeds(InputRules rules, Workspace workspace) {
     private Failure failed(SQLException failure) {
         return Failure.usage(
                 label() + " failed: " + DuckDb.cause(failure),
-                "Correct it. DuckDB runs it, and sees the files as the table input; the columns of text and JSON are text.");
+                "Correct the query. DuckDB runs it, and sees the files as a table named input. Every column of a text or JSON file has the type text.");
     }
 }

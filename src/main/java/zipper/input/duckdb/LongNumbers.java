@@ -111,7 +111,7 @@ final class LongNumbers {
         return Failure.refused(
                 "input-query " + problem
                         + ": DuckDB reads a number in JSON as a double, and the input has one with more digits.",
-                "To keep them, write quote_long_numbers(payload)->>'amount' in place of payload->>'amount'. If a double will do, cast the value to DOUBLE.");
+                "To keep every digit, write quote_long_numbers(payload)->>'amount' in place of payload->>'amount'. If a double will do, cast the value to DOUBLE.");
     }
 
     private List<String> trial(String digests, String before, String after) throws SQLException {

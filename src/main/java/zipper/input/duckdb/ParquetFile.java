@@ -89,7 +89,7 @@ final class ParquetFile {
                         column,
                         Failure.refused(
                                 name + " has a time with nanoseconds, which would be lost.",
-                                "Only a timestamp that is not nested, and passes through no input-query, keeps them. Have it written in microseconds"
+                                "zipper keeps nanoseconds only if the timestamp is not nested and does not pass through input-query. Have it written in microseconds"
                                         + LEAVE_OUT),
                         time.hasNanoseconds(),
                         exact(columns.get(column), time.nanoseconds())));

@@ -62,7 +62,7 @@ final class ParquetFiles {
             throw Failure.refused(
                     file.footer.name + " has another schema than " + first.footer.name + ": it has "
                             + beyond(file, first) + " in place of " + beyond(first, file) + ".",
-                    "Write all parts of a load with one schema, or load them apart.");
+                    "Write all parts of a load with one schema, or load them separately.");
         }
     }
 

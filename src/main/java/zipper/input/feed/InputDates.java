@@ -43,7 +43,7 @@ public final class InputDates {
         this.whole = new DatePattern(text, "");
         this.dated = datedStretch(whole)
                 .orElseThrow(() -> Failure.usage(
-                        "input does not show a whole date, so backfill cannot tell which file is which day's.",
+                        "input does not show a whole date, so backfill cannot tell which file belongs to which day.",
                         "Use a pattern such as in/{date}.csv."));
     }
 

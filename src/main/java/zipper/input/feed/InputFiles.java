@@ -268,7 +268,8 @@ public final class InputFiles {
 
     private static Failure loop(Path link) {
         return Failure.refused(
-                "the input " + link + " is a symbolic link that leads in a loop, or out of reach.",
+                "the input " + link
+                        + " is a symbolic link that leads in a loop, or to a place that zipper cannot reach.",
                 "Remove or correct the link.");
     }
 

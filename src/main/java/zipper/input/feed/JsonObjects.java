@@ -144,6 +144,6 @@ final class JsonObjects {
     private Failure broken(long line, String cause) {
         return Failure.refused(
                 name + ":" + line + ": this is not JSON as zipper reads it: " + cause + ".",
-                "Give one object a line, or one array of objects, and check that the file is complete. See also input-format and input-encoding.");
+                "Give one object per line, or one array of objects, and check that the file is complete. See also input-format and input-encoding.");
     }
 }

@@ -20,7 +20,7 @@ final class LongerDelimiter {
         if (!cut.isEmpty() && cut.stream().allMatch(row -> suggestedBy(row) != null)) {
             throw Failure.refused(
                     place + ": the | may be part of a longer delimiter, such as " + suggestedBy(cut.get(0)) + ".",
-                    "Set input-delimiter to the whole of it, or to | alone.");
+                    "Set input-delimiter to the whole delimiter, or to | alone.");
         }
     }
 

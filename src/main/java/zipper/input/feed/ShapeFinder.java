@@ -280,8 +280,8 @@ final class ShapeFinder {
         String place = name + ":" + Heading.lineAt(head, first.start());
         if (rowLike.size() > 1 || hasNumberAsKey(first, header)) {
             String sign = rowLike.size() > 1
-                    ? rowLike.size() + " lines above the header have its number of fields, so they may be data."
-                    : "a line above the header has its number of fields, and a number as its key, so it may be data.";
+                    ? rowLike.size() + " lines above the header have as many fields as the header, so they may be data."
+                    : "a line above the header has as many fields as the header, and a number as its key, so it may be data.";
             String remedy = "Move the header up if that is data. Drop titles with skip-lines.";
             rules.doubts().add(Guard.ROW_ABOVE_HEADER, place + ": " + sign, remedy);
         } else {
@@ -290,7 +290,7 @@ final class ShapeFinder {
                             rules.excludes(names.get(i)) ? "..." : first.names().get(i))
                     .collect(Collectors.joining(header.dialect().delimiter()));
             Log.warn(place + ": \"" + Wording.shortened(shown)
-                    + "\" stands above the header and is left out. skip-lines drops it without a word.");
+                    + "\" stands above the header and is left out. skip-lines drops it without this warning.");
         }
     }
 

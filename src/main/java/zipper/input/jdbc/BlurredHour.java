@@ -68,7 +68,7 @@ final class BlurredHour {
             if (first != null) {
                 doubts.add(
                         Guard.REPEATED_HOUR,
-                        "rows " + first + " and " + row + " from " + source + " have one key, and their "
+                        "rows " + first + " and " + row + " from " + source + " have the same key, and their "
                                 + header.get(column) + " lies in the hour that " + zone
                                 + " shows twice. The server does not say which is later.",
                         "Select UNIX_TIMESTAMP(" + header.get(column)

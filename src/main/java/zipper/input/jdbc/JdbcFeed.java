@@ -147,7 +147,7 @@ public final class JdbcFeed implements Feed {
                         "Nothing is loaded. Run the command again.")
                 : Failure.usage(
                         "input-query failed on " + name + ": " + cause(failure),
-                        "Correct it. It must be one SELECT that does not write. Cast a column that the driver cannot decode to text.");
+                        "Correct it. It must be one SELECT that does not write. If the driver cannot decode a column, cast that column to text.");
     }
 
     /** Whether a retry can help: the connection is lost, or the server is busy, stopping or starting. */

@@ -112,7 +112,7 @@ final class MySql implements Vendor {
                             Guard.SERVER_ZONE,
                             name + " does not know the zone " + zone
                                     + ", whose clocks change around this night, so a condition on a TIMESTAMP can miss an hour.",
-                            "Load the server's tables of zones with mysql_tzinfo_to_sql.");
+                            "Load the server's time zone tables with mysql_tzinfo_to_sql.");
         }
     }
 

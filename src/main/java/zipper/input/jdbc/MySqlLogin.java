@@ -63,7 +63,7 @@ final class MySqlLogin {
         if (says(failure, "Self signed certificates")
                 || says(failure, "hostname verification failed")
                 || ExceptionUtils.indexOfType(failure, CertificateException.class) >= 0) {
-            return "Name the server's authority with serverSslCert=FILE in the URL in input. With sslMode=REQUIRED in place of its other TLS options, the certificate is not checked.";
+            return "Name the server's certificate authority with serverSslCert=FILE in the URL in input. With sslMode=REQUIRED in place of its other TLS options, the certificate is not checked.";
         }
         return ExceptionUtils.indexOfType(failure, SSLHandshakeException.class) >= 0 && says(failure, "protocol")
                 ? "The server offers no version of TLS that Java takes. Update it, or add sslMode=DISABLED to the URL in input."

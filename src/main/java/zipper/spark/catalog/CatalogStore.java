@@ -202,7 +202,7 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
             doubts.add(
                     Guard.STRAY_PARTITIONS,
                     problem + " It has other changes too:" + others,
-                    "Take those back, unless the repair is to add the partitions and accept the rest.");
+                    "Take those changes back, unless you want the repair to add the partitions and accept the rest.");
         }
         guards.judge(doubts);
         if (dropped.isEmpty()) {

@@ -55,8 +55,8 @@ public final class CatalogTable {
                 : given;
         if (parts.isEmpty() || parts.size() > 2) {
             throw Failure.usage(
-                    Wording.quoted(name) + " is no table of Spark's own catalog.",
-                    "Write it as database.table. zipper keeps no Iceberg, Delta or Hudi table.");
+                    Wording.quoted(name) + " is not a table in Spark's own catalog.",
+                    "Write it as database.table. zipper cannot keep an Iceberg, Delta or Hudi table.");
         }
     }
 
@@ -229,7 +229,8 @@ public final class CatalogTable {
     private String requireShown(String key, String value) {
         if (value.equals(REDACTED)) {
             throw Failure.usage(
-                    "Spark hides the property " + key + " of " + name + " as a secret, and zipper must write by it.",
+                    "Spark hides the property " + key + " of " + name
+                            + " as a secret, but zipper needs it to write the table.",
                     "Narrow spark.redaction.regex or spark.sql.redaction.options.regex in spark-arg.");
         }
         return value;

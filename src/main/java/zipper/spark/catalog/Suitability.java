@@ -30,7 +30,7 @@ public record Suitability(CatalogTable table) {
             if (!table.exists()) {
                 throw Failure.unsound(
                         "the catalog has no table " + table.name() + ".",
-                        "Check the name, or create it: on Spark zipper never does.");
+                        "Check the name, or create the table yourself. On Spark, zipper never creates one.");
             }
             table.describe();
         } catch (Failure ours) {
@@ -69,7 +69,7 @@ public record Suitability(CatalogTable table) {
                 && !location.getFileSystem(table.hadoop()).exists(location)) {
             throw Failure.unsound(
                     "the catalog has " + table.name() + " at " + location + ", but there is no such folder.",
-                    "If it was renamed, its rows are in the .zipper folder of its old name: SET LOCATION to the generation there that it last had. If it is new, create the folder.");
+                    "If it was renamed, its rows are in the .zipper folder of its old name. Use SET LOCATION to point the table at the subfolder there that it last used. If it is new, create the folder.");
         }
     }
 
@@ -106,7 +106,7 @@ public record Suitability(CatalogTable table) {
                             + (wanted == null
                                     ? ", and partition-column is not set."
                                     : ", but partition-column is " + wanted + "."),
-                    "zipper keeps a table that has no partitions, or one for each end date. Set partition-column to the column of those alone.");
+                    "zipper keeps a table that has no partitions, or one partition for each end date. Set partition-column only for the second kind, and name its one partition column.");
         }
         if (wanted != null && !table.listsPartitions()) {
             throw Failure.usage(
@@ -124,7 +124,7 @@ public record Suitability(CatalogTable table) {
         if (table.hasProperty("ignore(Corrupt|Missing)Files=true")) {
             throw Failure.usage(
                     table.name()
-                            + " has the option ignoreCorruptFiles or ignoreMissingFiles, which drops rows in silence.",
+                            + " has the option ignoreCorruptFiles or ignoreMissingFiles, which drops rows without a warning.",
                     "Declare it without that option.");
         }
     }
@@ -220,7 +220,7 @@ public record Suitability(CatalogTable table) {
         if (!unknown.isEmpty() && (lacksOne || table.hasProperty("parquet\\.column\\.index\\.access=true"))) {
             throw Failure.usage(
                     "the files of " + table.name() + " have " + Wording.list(unknown)
-                            + ", which the table has not. If that was renamed, Spark reads it as NULL.",
+                            + ", which the table does not have. If that column was renamed, Spark reads it as NULL.",
                     "Give the column its old name, or have Hive rewrite the table with INSERT OVERWRITE.");
         }
     }

@@ -67,7 +67,7 @@ public record TextSyntax(byte delimiter, String nullMarker, String encoding) imp
             return "has a character that " + encoding + " lacks";
         }
         if (value != null && delimiter < 0 && ArrayUtils.contains(value.getBytes(UTF_8), delimiter)) {
-            return "has the one byte that Hive takes of the table's delimiter, so Hive text cannot hold it";
+            return "contains the byte of the table's delimiter that Hive splits on, so Hive text cannot hold it";
         }
         return Dialect.objectionOfHiveText(value, column == 0, delimiter < 0 ? '\n' : (char) delimiter, nullMarker);
     }
