@@ -212,7 +212,7 @@ public abstract class LoadCommands extends WritingCommands {
 
     private void warnOfRejects(Load load, Input input) {
         if (input.rejects().count() > 0) {
-            Log.warn("max-rejects sets aside " + Wording.count(input.rejects().count(), "bad row") + ", for "
+            Log.warn("max-rejects sets aside " + Wording.count(input.rejects().count(), "bad row") + ". See "
                     + settings.input().rejectsOf(load.time()) + ".");
         }
         if (load.demoted()) {

@@ -290,10 +290,13 @@ class ImportTest extends FolderCase {
 
     @Test
     void aTombstoneIsAGap() {
-        folder.write(
-                "old.csv",
-                "id,v,gone,link_start_date,link_end_date\n1,a,False,2020-01-01,2020-01-01\n"
-                        + "1,a,True,2020-01-02,2020-01-03\n1,b,False,2020-01-04,9999-12-31\n2,a,True,2020-01-02,9999-12-31\n");
+        folder.write("old.csv", """
+ id,v,gone,link_start_date,link_end_date
+ 1,a,False,2020-01-01,2020-01-01
+ 1,a,True,2020-01-02,2020-01-03
+ 1,b,False,2020-01-04,9999-12-31
+ 2,a,True,2020-01-02,9999-12-31
+ """);
 
         folder.run("init --source old.csv --delete-when gone=True");
         assertThat(folder.rows()).containsExactly("1,a,1,1", "1,b,4,-");

@@ -138,7 +138,7 @@ class RulesTest extends FolderCase {
         folder.run("backfill --from", day(2), "--to", day(2));
         Folder.Result result = folder.attempt("backfill --json");
         assertThat(result.code()).isEqualTo(3);
-        assertThat(result.out().lines()).singleElement().asString().contains("2020-01-03");
+        assertThat(result.out()).hasLineCount(2).containsSubsequence("2020-01-03", "\n{\"action\":\"error\"");
         assertThat(result.err()).contains("dt=0104/part.csv:2");
         assertThat(folder.rows()).containsExactly("1,2,2,2", "1,3,3,-");
         assertThat(folder.run("backfill --to", day(1))).contains("no input is later");
