@@ -111,7 +111,7 @@ class HiveTextTest {
         Folder.Result ddl = folder.attempt("ddl");
         assertThat(ddl.out()).contains("`a``b` STRING", "it\\'s\\073\\044{x}'");
         assertThat(ddl.err())
-                .contains("t.csv:3: Hive cannot read a value with a line break", "also in.csv, zipper.toml");
+                .contains("t.csv:3: Hive cannot read a value with a line break", "including in.csv, zipper.toml");
     }
 
     @ParameterizedTest
