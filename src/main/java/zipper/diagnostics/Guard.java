@@ -19,7 +19,7 @@ public enum Guard {
     TOTALS_ROW("The last row of a file looks like a row of totals."),
     ROW_ABOVE_HEADER("A line above the header looks like data."),
     SPACED_VALUES("A file has a space after every delimiter."),
-    NULL_MARKER("A file seems to write NULL in a way that input-null does not name."),
+    NULL_MARKER("A field is one NUL character, or is \\N under input-escape, and input-null does not name it."),
     QUOTED_FIELDS("Hive text has every field in quotes."),
     SHORT_YEAR("A two-digit year would be read as more than ten years ahead."),
     RESPELLED_KEYS("A new key is another spelling of an open key, or of an erased one."),

@@ -1,5 +1,7 @@
 package zipper.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.NavigableMap;
@@ -93,6 +95,7 @@ public final class Import extends WritingCommands {
         State state = source.ledger().state();
         if (state != null) {
             LedgerCheck.requireSameNumbers(state, settings);
+            requireFilledColumns(rules);
             requireSameZone(state.note(State.Note.TIME_ZONE));
             rules.confirmedExclusions()
                     .addAll(state.note(State.Note.EXCLUDED).lines().toList());
@@ -110,6 +113,24 @@ public final class Import extends WritingCommands {
             }
         }
         return rules;
+    }
+
+    /** As a business column, an id or a status would be compared with inputs that never have it. */
+    private void requireFilledColumns(InputRules rules) throws IOException {
+        if (source.query() != null || source.openedOn() != null) {
+            return;
+        }
+        Names filled = new Names(settings.table().bookkeepingColumns());
+        requireNonNull(source.table()).layout().table.roles().forEach((role, old) -> {
+            String column = rules.renamed(old);
+            if (!settings.table().roles().containsKey(role) && !filled.has(column) && !rules.excludes(column)) {
+                throw Failure.usage(
+                        "zipper fills the column " + old + " of " + source.path() + ", but " + role.label()
+                                + " is not set for the new table.",
+                        "Set " + role.label() + " = \"" + column
+                                + "\" to keep the column, or leave it out with exclude.");
+            }
+        });
     }
 
     private void requireSameZone(String fixed) {

@@ -69,7 +69,8 @@ record LoadChecks(Settings settings, Doubts doubts) {
                     Ticks.text(time) + " is before " + Ticks.text(last)
                             + ", the last load that was inferred from the table. "
                             + "zipper does not know which keys an inferred load listed, so a change here may last longer than it should.",
-                    "Roll back and load again.");
+                    "Run `zipper rollback --to '" + Ticks.text(settings.grain().plus(time, -1))
+                            + "'`, and load the nights from there on again.");
         }
     }
 
@@ -109,7 +110,7 @@ record LoadChecks(Settings settings, Doubts doubts) {
                     "this would change " + tally.get(Count.DIFFERING) + of + "max-change, " + maxChange.text() + ". "
                             + staged.layout().businessColumns().get(most.getKey()) + " differs most, in "
                             + Wording.count(most.getValue().keys(), "key") + ", " + example(most.getValue()) + ".",
-                    "Check whether the source now writes that column differently (see types, trim, date-columns and untracked).");
+                    "Check whether the source now writes that column differently (see types, trim and untracked).");
         }
     }
 

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -164,6 +165,20 @@ public final class Spelling implements Comparison.Values {
 
     @Override
     public Respellings.Kind likeness(@Nullable String old, @Nullable String now) {
-        return Respelling.between(old, now, dates);
+        Respellings.Kind kind = Respelling.between(old, now, dates);
+        return kind == Respellings.Kind.VALUE && (mayBeAnHourLater(old, now) || mayBeAnHourLater(now, old))
+                ? Respellings.Kind.NONE
+                : kind;
+    }
+
+    /** Whether its offset puts it in the second showing of an hour that the clock repeats, where the other has none. */
+    private boolean mayBeAnHourLater(@Nullable String text, @Nullable String other) {
+        Moment time = text == null ? null : dates.find(text);
+        Moment beside = other == null ? null : dates.find(other);
+        if (time == null || time.offset() == null || beside == null || beside.offset() != null) {
+            return false;
+        }
+        ZoneOffsetTransition change = zone.roughId().getRules().getTransition(time.local());
+        return change != null && change.isOverlap() && change.getOffsetAfter().equals(time.offset());
     }
 }

@@ -1,6 +1,9 @@
 package zipper.settings;
 
 import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Passwords;
@@ -39,6 +42,13 @@ public record Database(String user, String password, String classPath) implement
 
     static boolean isUrl(String input) {
         return input.startsWith("jdbc:");
+    }
+
+    /** The URL with the path of a DuckDB file, if that is relative, starting from this folder. */
+    public static String located(String url, Path folder) {
+        Matcher file =
+                Pattern.compile("(?s)jdbc:duckdb:(?!:|\\w\\w+:)([^;]+)(.*)").matcher(url);
+        return file.matches() ? "jdbc:duckdb:" + folder.resolve(file.group(1)) + file.group(2) : url;
     }
 
     public static boolean isMySql(String url) {

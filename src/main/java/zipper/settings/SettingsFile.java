@@ -65,7 +65,9 @@ public final class SettingsFile {
                     .anyMatch(line -> line.matches("(?i).*(pass|pwd|jdbc:).*"));
             throw Failure.usage(
                             "this is not TOML" + (secret ? "" : ": " + error.getMessage()) + ".",
-                            "Write each setting as name = \"value\". Put a value with backslashes in single quotes.")
+                            String.valueOf(error.getMessage()).contains("previously defined")
+                                    ? "Keep one line for that setting."
+                                    : "Write each setting as name = \"value\". Put a value with backslashes in single quotes.")
                     .at(file + ":" + error.position().line());
         }
         for (String key : toml.keySet()) {
@@ -171,7 +173,11 @@ public final class SettingsFile {
             return quoted(
                     setting == Setting.INPUT_PASSWORD
                             ? withoutPassword(text)
-                            : Passwords.replaced(text, SettingsFile::withoutPassword));
+                            : Passwords.replaced(
+                                    text.startsWith("jdbc:duckdb:{env:")
+                                            ? text
+                                            : Database.located(text, towards(file, given, setting)),
+                                    SettingsFile::withoutPassword));
         }
         return switch (setting.shape) {
             case SWITCH -> text.matches("true|false") ? text : quoted(text);
@@ -201,10 +207,15 @@ public final class SettingsFile {
                         : EngineTraits.of(given).readsInputs)) {
             return path;
         }
-        Path folder = file.toAbsolutePath().normalize().resolveSibling("");
-        return folder.relativize(given.folder(setting).toAbsolutePath().normalize())
-                .resolve(path)
-                .toString();
+        return towards(file, given, setting).resolve(path).toString();
+    }
+
+    /** The way from the file's folder to the one that the setting's paths start from. */
+    private static Path towards(Path file, RawSettings given, Setting setting) {
+        return file.toAbsolutePath()
+                .normalize()
+                .resolveSibling("")
+                .relativize(given.folder(setting).toAbsolutePath().normalize());
     }
 
     /** A JSON string is a TOML string, but for DEL. TOML's own library would escape every Chinese character. */

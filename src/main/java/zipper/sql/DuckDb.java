@@ -145,6 +145,10 @@ public final class DuckDb implements Closeable {
     }
 
     public List<Column> describe(String select) throws SQLException {
+        return describe(connection, select);
+    }
+
+    public static List<Column> describe(Connection connection, String select) throws SQLException {
         List<Column> columns = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery("DESCRIBE " + select)) {

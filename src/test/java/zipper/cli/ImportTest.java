@@ -123,6 +123,14 @@ class ImportTest extends FolderCase {
     }
 
     @Test
+    void aColumnThatZipperFillsDoesNotBecomeABusinessColumn() {
+        folder.merge(1, "id,v\n1,a\n", "--id-column vid");
+        assertThat(folder.fails(2, "init --source t.csv --table n.csv")).contains("id-column = \"vid\"");
+        folder.run("init --source t.csv --table n.csv --exclude vid");
+        assertThat(folder.read("n.csv")).startsWith(Folder.HEADER);
+    }
+
+    @Test
     void aMissingNumberGoesOnFromTheGreatest() {
         folder.write(
                 "old.csv", "id,link_start_date,link_end_date,n\n1,2020-01-01,9999-12-31,\n2,2020-01-01,9999-12-31,7\n");

@@ -72,6 +72,7 @@ class ManyTablesTest extends FolderCase {
                 .doesNotContain("/ok");
         Folder.Result all = folder.attempt("status late.toml changed.toml missing.toml --max-age 1");
         assertThat(all.code()).isEqualTo(5);
+        assertThat(all.err()).contains("late: ", "missing: ", "changed outside zipper: ");
         assertThat(all.out().lines().skip(1).map(line -> line.replaceAll(".*,", "")))
                 .containsExactly("late", "changed", "missing");
         assertThat(folder.attempt("status none.toml ok.toml"))

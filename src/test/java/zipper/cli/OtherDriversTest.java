@@ -107,6 +107,29 @@ class OtherDriversTest extends FolderCase {
     }
 
     @Test
+    void duckDbsNestedValuesAreJsonAndItsLongestNumbersAreNumbers() {
+        folder.run(night(1, "jdbc:duckdb:", "SELECT 1 id, {'a': 1, 'b': ['x']} s, 7::UBIGINT n"));
+        assertThat(folder.run(night(2, "jdbc:duckdb:", "SELECT 1 id, {'b': ['x'], 'a': 1} s, 7::HUGEINT n")))
+                .contains("1 unchanged");
+        assertThat(folder.table()).contains("\"{\"\"a\"\":1,\"\"b\"\":[\"\"x\"\"]}\"");
+        folder.run("asof --output out.parquet");
+        assertThat(Sql.run("jdbc:duckdb:", "SELECT typeof(n) FROM '" + path + "/out.parquet'"))
+                .containsExactly("BIGINT");
+    }
+
+    @Test
+    void aDuckDbFileIsFoundFromTheSettingsFile() {
+        Sql.run("jdbc:duckdb:" + path.resolve("shop.duckdb"), "CREATE TABLE c AS SELECT 1 id");
+        folder.run(
+                "init -c job/z.toml --table t.csv --key id --input jdbc:duckdb:shop.duckdb --input-query",
+                Path.of("FROM c"));
+        assertThat(folder.read("job/z.toml")).contains("jdbc:duckdb:../shop.duckdb");
+        assertThat(folder.run("merge -c job/z.toml --date 2020-01-01")).contains("1 added");
+        assertThat(folder.fails(3, "merge --table u.csv --date 2020-01-02 --input shop.duckdb"))
+                .contains("jdbc:duckdb:");
+    }
+
+    @Test
     void aDuckDbQueryThatFailsLateLoadsNothing() {
         assertThat(
                         folder.fails(

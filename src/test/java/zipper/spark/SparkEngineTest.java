@@ -160,8 +160,7 @@ class SparkEngineTest extends SparkCase {
         create("(id INT, `a.b c` TIMESTAMP, " + DATES + ") USING parquet");
         for (int day = 1; day <= 2; day++) {
             feed("SELECT 1 id, TIMESTAMP'2019-11-03 01:30:00-0" + (3 + day) + ":00' `a b`");
-            // The guard sees only one clock time, first without an offset and then with one.
-            folder.run("merge --allow respelled-values --date", day(day), "--rename", Path.of("a b=a.b c"));
+            folder.run("merge --date", day(day), "--rename", Path.of("a b=a.b c"));
         }
         assertThat(spark.sql("SELECT DISTINCT `a.b c` FROM " + table).count()).isEqualTo(2);
     }

@@ -106,17 +106,28 @@ final class StatusCommand extends Command {
                     .toList();
             throw new Failure(wrong.values().iterator().next().kind(), lines);
         }
-        List<String> unsound = named(found, Status.Health.CHANGED, Status.Health.MISSING);
-        if (!unsound.isEmpty()) {
-            throw Failure.unsound(
-                    "changed outside zipper, or missing: " + Wording.list(unsound) + ".", "Run `zipper verify` there.");
-        }
-        List<String> late = named(found, Status.Health.LATE);
-        if (!late.isEmpty()) {
-            throw new Failure(
-                    Failure.Kind.NO_INPUT,
-                    "late: " + Wording.list(late) + ".",
-                    "Check its input and its last run; `zipper backfill` catches up.");
+        refuseAnyThatIsNotWell(found);
+    }
+
+    /** Names them all. The worst decides the exit code. */
+    private static void refuseAnyThatIsNotWell(List<Found> found) {
+        List<String> lines = new ArrayList<>();
+        list(found, Status.Health.CHANGED, "changed outside zipper", "Run `zipper verify` there.", lines);
+        list(
+                found,
+                Status.Health.MISSING,
+                "missing",
+                "If it was never loaded, check its first run. Otherwise restore it.",
+                lines);
+        Failure.Kind kind = lines.isEmpty() ? Failure.Kind.NO_INPUT : Failure.Kind.UNSOUND;
+        list(
+                found,
+                Status.Health.LATE,
+                "late",
+                "Check its input and its last run; `zipper backfill` catches up.",
+                lines);
+        if (!lines.isEmpty()) {
+            throw new Failure(kind, lines);
         }
     }
 
@@ -183,10 +194,13 @@ final class StatusCommand extends Command {
         return json;
     }
 
-    private static List<String> named(List<Found> found, Status.Health... states) {
-        return found.stream()
-                .filter(table -> List.of(states).contains(table.status.health()))
+    private static void list(List<Found> found, Status.Health health, String words, String remedy, List<String> lines) {
+        List<String> names = found.stream()
+                .filter(table -> table.status.health() == health)
                 .map(table -> table.settings.table().name())
                 .toList();
+        if (!names.isEmpty()) {
+            lines.addAll(List.of(words + ": " + Wording.list(names) + ".", remedy));
+        }
     }
 }

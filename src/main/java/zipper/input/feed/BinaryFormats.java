@@ -53,6 +53,11 @@ final class BinaryFormats {
                     ".parquet",
                     "a Parquet file",
                     "Set input-format = \"parquet\", and pass it unpacked."),
+            new Known(
+                    ".{8}DUCK[\\x00-\\x7F]\\x00",
+                    ".duckdb",
+                    "a DuckDB database",
+                    "Write input as its URL, as in jdbc:duckdb:shop.duckdb, and set input-query."),
             new Known("ORC.{0,2}[\\x00\\x08]", ".orc", "an ORC file", EXPORT),
             new Known(
                     ".{257}ustar(\\x0000|  \\x00)",

@@ -1,6 +1,7 @@
 package zipper.input.jdbc;
 
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,8 +13,12 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import zipper.history.Ticks;
+import zipper.schema.Schema;
 import zipper.sql.DuckDb;
 
 /** A session with a DuckDB database that {@code input} names. */
@@ -44,6 +49,20 @@ record DuckDatabase(ZoneId zone) implements Vendor {
         }
     }
 
+    /** A nested value is selected as JSON, since the driver's text for it is not that. */
+    @Override
+    public ResultSet query(Connection connection, String select) throws SQLException {
+        List<DuckDb.Column> columns = DuckDb.describe(connection, select);
+        if (columns.stream().noneMatch(DuckDb.Column::isNested)) {
+            return Vendor.super.query(connection, select);
+        }
+        String values = IntStream.range(0, columns.size())
+                .mapToObj(i -> (columns.get(i).isNested() ? "to_json(c" + i + ")" : "c" + i) + " AS "
+                        + DuckDb.identifier(columns.get(i).name()))
+                .collect(Collectors.joining(", "));
+        return Vendor.super.query(connection, "SELECT " + values + " FROM " + DuckDb.numbered(select, columns.size()));
+    }
+
     /** The driver's own text drops a time's seconds, and moves a timestamp in the hour that this machine's zone skips. */
     @Override
     public JdbcValues.Column column(ResultSetMetaData columns, int column) throws SQLException {
@@ -54,7 +73,10 @@ record DuckDatabase(ZoneId zone) implements Vendor {
                 usual.readBy(JdbcValues.objects(column, LocalTime.class, DateTimeFormatter.ISO_LOCAL_TIME::format));
             case Types.TIMESTAMP -> usual.readBy(JdbcValues.objects(column, LocalDateTime.class, Ticks::text));
             case Types.TIMESTAMP_WITH_TIMEZONE -> usual.readBy(instants(column, usual));
-            default -> usual;
+            default ->
+                new JdbcValues.Column(
+                        Schema.Column.ofSql(columns.getColumnLabel(column), columns.getColumnTypeName(column)),
+                        usual.reader());
         };
     }
 

@@ -31,6 +31,7 @@ import zipper.rows.InputRules;
 import zipper.schema.Schema;
 import zipper.settings.Database;
 import zipper.sql.Drivers;
+import zipper.time.DatePattern;
 import zipper.time.Zone;
 
 /** The result of a query that a database runs, read-only, as it streams. */
@@ -51,7 +52,8 @@ public final class JdbcFeed implements Feed {
         this.database = requireNonNull(rules.settings().input().database());
         this.zone = zone;
         this.select = select;
-        this.url = rules.settings().input().source().fill(time);
+        DatePattern source = rules.settings().input().source();
+        this.url = Database.located(source.fill(time), source.folder());
         this.name = Database.name(url);
         this.vendor = switch (StringUtils.substringBefore(url.substring("jdbc:".length()), ':')) {
             case "postgresql" -> new Postgres(zone);
