@@ -63,10 +63,8 @@ final class DatedLoads extends LoadCommands {
                     "input-query has no {date}, so it would write the database's current rows into " + text(time) + ".",
                     UNDATED);
         }
-        checks.checkNotAmongInferred(time, loads);
-        if (load.mode() == Mode.SNAPSHOT) {
-            checks.checkSnapshot(time, staged.tally());
-        }
+        checks.checkLaterLoads(time, loads);
+
         checks.checkShares(
                 time, staged, rule.isLatest() ? before.open() : staged.holding(), load.mode() == Mode.SNAPSHOT);
         if (load.hasKeys()) {
@@ -151,7 +149,7 @@ final class DatedLoads extends LoadCommands {
 
     @Override
     Rule reverting(State before, long time, NavigableMap<Long, Load> loads) throws IOException {
-        checks.checkNotAmongInferred(time, loads);
+        checks.checkLaterLoads(time, loads);
         return rule(before, time, null, loads, table.layout(), null);
     }
 

@@ -41,7 +41,8 @@ enum Dating {
             long last = known.isEmpty() ? changes.lastKey() : known.lastKey();
             changes = new TreeMap<>(Map.of(last, new Counts(census.open(), 0, 0, 0)));
         } else if (!changes.isEmpty()) {
-            known.headMap(changes.lastKey(), true).forEach((time, load) -> loads.put(time, load.afterRepair()));
+            known.headMap(changes.lastKey(), true)
+                    .forEach((time, load) -> loads.put(time, load.with(Load.Trait.REPAIRED)));
         }
         changes.forEach((time, counts) -> loads.putIfAbsent(time, new Load(time, Mode.INFERRED, matching, counts, 0)));
         return loads;

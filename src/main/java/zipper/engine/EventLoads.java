@@ -7,6 +7,7 @@ import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.history.Comparison;
+import zipper.history.EventChecks;
 import zipper.history.EventRule;
 import zipper.history.Grain;
 import zipper.history.Load;
@@ -19,6 +20,7 @@ import zipper.ledger.State;
 import zipper.rows.EventTimes;
 import zipper.rows.Layout;
 import zipper.rows.MatchingRules;
+import zipper.rows.Ranking;
 
 /** Loads of events, which a date only names. Each builds on the one before, so they are taken out from the last. */
 final class EventLoads extends LoadCommands {
@@ -27,15 +29,16 @@ final class EventLoads extends LoadCommands {
     }
 
     @Override
-    Report load(State before, NavigableMap<Long, Load> loads, Load load, boolean amend, Input input)
+    Report load(State before, NavigableMap<Long, Load> loads, Load read, boolean amend, Input input)
             throws IOException {
+        Load load = read.mode() == Mode.SNAPSHOT ? read.with(Load.Trait.STEPS) : read;
         long time = load.time();
         boolean retry = loads.containsKey(time) && !amend;
         EventRule rule = rule(
                 before,
                 retry ? null : load,
                 retry ? loads.tailMap(time, false) : lastAlone(time, loads),
-                retry ? Long.valueOf(time) : null,
+                retry ? load : null,
                 input.layout(),
                 input.schema().types());
         Staged staged = check.thenRequireMatch(before, () -> input.stage().apply(rule));
@@ -50,14 +53,14 @@ final class EventLoads extends LoadCommands {
         if (loads.containsKey(time) && !staged.changes() && staged.tally().get(Count.CHANGED_DELETES) == 0) {
             return retried(before, time, amend, input, staged);
         }
-        checks.checkShares(time, staged, before.open(), false);
+        checks.checkShares(time, staged, before.open(), load.mode() == Mode.SNAPSHOT);
         return loaded(before, loads, load, input, staged);
     }
 
     @Override
     Likeness compare(State before, NavigableMap<Long, Load> loads, Load load, Input input) throws IOException {
-        EventRule rule = rule(
-                before, null, loads, load.time(), input.layout(), input.schema().types());
+        EventRule rule =
+                rule(before, null, loads, load, input.layout(), input.schema().types());
         Tally tally =
                 check.thenRequireMatch(before, () -> input.stage().apply(rule)).tally();
         return tally.has(Remark.NEWS) || tally.has(Remark.GONE) ? Likeness.OTHER : Likeness.SAME;
@@ -77,7 +80,7 @@ final class EventLoads extends LoadCommands {
             State before,
             @Nullable Load incoming,
             NavigableMap<Long, Load> unwound,
-            @Nullable Long tried,
+            @Nullable Load tried,
             Layout layout,
             Map<String, String> sourceTypes) {
         for (Load load : unwound.values()) {
@@ -92,6 +95,8 @@ final class EventLoads extends LoadCommands {
         Comparison.Columns columns = columns(before, layout);
         Map<String, String> types = new MatchingRules(settings).types(columns.names());
         sourceTypes.forEach(types::putIfAbsent);
+        Ranking ranking = new Ranking(settings, layout);
+        boolean hasPositions = settings.table().logPosition() != null;
         return new EventRule(
                 incoming,
                 List.copyOf(unwound.values()),
@@ -100,7 +105,11 @@ final class EventLoads extends LoadCommands {
                         columns.comparing(List.of(), types),
                         columns.comparing(List.of(columns.names().get(times.column())), types),
                         times),
-                Grain.DAY.plus(settings.zone().roughToday(), 2));
+                new EventChecks(
+                        Grain.DAY.plus(settings.zone().roughToday(), 2),
+                        hasPositions || settings.input().isChangeLog(),
+                        hasPositions || ranking.storedColumns().length == 0 ? null : ranking),
+                settings.grain());
     }
 
     @Override

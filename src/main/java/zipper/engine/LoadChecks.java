@@ -61,7 +61,19 @@ record LoadChecks(Settings settings, Doubts doubts) {
                 .orElse(DAWN);
     }
 
-    void checkNotAmongInferred(long time, NavigableMap<Long, Load> loads) {
+    /** For an amend or a revert. {@code loads} are those from that time on. */
+    void checkLaterLoads(long time, NavigableMap<Long, Load> loads) {
+        String rollback =
+                "Run `zipper rollback --to '" + Ticks.text(settings.grain().plus(time, -1)) + "'`, and ";
+        loads.tailMap(time, false).values().stream()
+                .filter(load -> load.is(Load.Trait.KEPT))
+                .findFirst()
+                .ifPresent(load -> doubts.add(
+                        Guard.KEPT_VALUES,
+                        "the later load of " + Ticks.text(load.time())
+                                + " kept values of earlier loads, and a change to " + Ticks.text(time)
+                                + " would not reach them.",
+                        rollback + "then `zipper backfill` with the right inputs."));
         long last = lastInferred(loads);
         if (time < last) {
             doubts.add(
@@ -69,12 +81,11 @@ record LoadChecks(Settings settings, Doubts doubts) {
                     Ticks.text(time) + " is before " + Ticks.text(last)
                             + ", the last load that was inferred from the table. "
                             + "zipper does not know which keys an inferred load listed, so a change here may last longer than it should.",
-                    "Run `zipper rollback --to '" + Ticks.text(settings.grain().plus(time, -1))
-                            + "'`, and load the nights from there on again.");
+                    rollback + "load the nights from there on again.");
         }
     }
 
-    void checkSnapshot(long time, Tally tally) {
+    private void checkSnapshot(long time, Tally tally) {
         if (tally.get(Count.LISTED) == 0) {
             doubts.add(
                     Guard.EMPTY_SNAPSHOT,
@@ -86,6 +97,9 @@ record LoadChecks(Settings settings, Doubts doubts) {
     /** {@code holding} is how many keys existed on the day before the change. */
     void checkShares(long time, Staged staged, long holding, boolean isSnapshot) {
         Tally tally = staged.tally();
+        if (isSnapshot) {
+            checkSnapshot(time, tally);
+        }
         Limit maxDelete = settings.rules().maxDelete();
         Limit maxChange = settings.rules().maxChange();
         long deleted = tally.counts().deleted();
@@ -148,14 +162,43 @@ record LoadChecks(Settings settings, Doubts doubts) {
                 Guard.REPEATED_HOUR,
                 " may be older than the stored row, whose time lies in the hour that the clock shows twice.",
                 "Check in the source which row is later. A table with time-zone = \"UTC\" has no such hour.");
+        checkLogOrder(tally);
+        if (tally.has(Remark.UNSEEN)) {
+            doubts.add(
+                    Guard.UNSEEN_VALUE,
+                    tally.remarks(Remark.UNSEEN).list()
+                            + " has a placeholder for a value that did not change, but zipper has no earlier row of that key to take it from.",
+                    "Load a full extract of the table first, or put the real value into the input. If you pass this guard, the value is stored as NULL.");
+        }
         if (tally.has(Remark.STALE)) {
             doubts.add(
                     Guard.STALE_ROWS,
-                    "a row would replace one that is greater in "
+                    "a row would " + (settings.table().startsAt() == null ? "replace" : "replace or follow")
+                            + " one that is greater in "
                             + Wording.list(settings.rules().latestBy()) + " (latest-by), in key "
                             + tally.remarks(Remark.STALE).list() + ".",
-                    "Check that the input is the right day's. If rows do arrive late, keep them in a new table with starts-at. If latest-by only orders the rows of one load, allow this guard.");
+                    (settings.table().startsAt() == null
+                                    ? "Check that the input is the right day's. If rows do arrive late, keep them in a new table with starts-at."
+                                    : "If that column is a place in the source's log, whose times can run backward, import the table into a new one that names it in log-position.")
+                            + " If latest-by only orders the rows of one load, allow this guard.");
         }
+    }
+
+    private void checkLogOrder(Tally tally) {
+        check(
+                tally,
+                Remark.STEP_BACK,
+                Guard.LOG_POSITION,
+                " and another event of its key are more than an hour apart, and the later one has the smaller "
+                        + settings.table().logPosition() + ", so it would be dropped.",
+                "If the log has begun anew, as after a failover, make its positions greater than all earlier ones. To do that, have input-query put a long word in front of them from now on, as in 'failover20240501120000:' || "
+                        + settings.table().logPosition() + ".");
+        check(
+                tally,
+                Remark.OVERTAKING,
+                Guard.LOG_POSITION,
+                " is a change that overtakes a full load. It would drop a row with no position that is more than an hour later.",
+                "If that row is really the newer one, take the full load out with `zipper rollback`, load these changes, and then send the full load again.");
     }
 
     private void check(Tally tally, Remark kind, Guard guard, String problem, String remedy) {

@@ -193,7 +193,8 @@ public abstract class LoadCommands extends WritingCommands {
         if (rejects != null && input.rejects().count() > 0) {
             line = line.withRejects(settings.table().fromFolder(rejects));
         }
-        loads.put(load.time(), load.with(staged.tally().counts()));
+        Load counted = load.with(staged.tally().counts());
+        loads.put(load.time(), staged.tally().get(Count.KEPT) > 0 ? counted.with(Load.Trait.KEPT) : counted);
         return Report.ofLoad(action, text(load.time()), staged, commit(typed, staged, load.time(), loads, line));
     }
 
@@ -215,7 +216,7 @@ public abstract class LoadCommands extends WritingCommands {
             Log.warn("max-rejects sets aside " + Wording.count(input.rejects().count(), "bad row") + ". See "
                     + settings.input().rejectsOf(load.time()) + ".");
         }
-        if (load.demoted()) {
+        if (load.is(Load.Trait.DEMOTED)) {
             Log.warn("the snapshot for " + text(load.time())
                     + " counts as an increment, so that no bad row deletes its key. "
                     + "Missing keys stay until the next snapshot, or an --amend with the mended file.");
@@ -233,9 +234,8 @@ public abstract class LoadCommands extends WritingCommands {
                         .ofLoad(input.layout(), unchanged, input.schema().types()),
                 Counts.NONE,
                 table.ledger().serial() + 1,
-                false,
+                demoted ? Set.of(Load.Trait.DEMOTED) : Set.of(),
                 0,
-                demoted,
                 input.files());
     }
 

@@ -51,19 +51,19 @@ public record EmptyValues(Settings settings, Host host) {
             Long first = period.until() == period.from() + 1
                     ? Long.valueOf(period.from())
                     : InputDates.of(input).ceilingKey(period.from());
-            return first != null && knowBoth(InputFiles.ofDay(input, first));
+            return first != null && knowBoth(InputFiles.ofDay(input, first), false);
         });
     }
 
     /** For what {@code init} imports. A table that has a ledger is text, whatever the settings say of the nightly input. */
     public boolean areKnownToSource(Path source) {
         return peek(() -> DiskStore.at(source, null, "", host).peek() == null
-                ? knowBoth(InputFiles.at(source))
+                ? knowBoth(InputFiles.at(source), true)
                 : areKeptBy(source));
     }
 
-    private boolean knowBoth(InputFiles files) throws IOException {
-        InputFormat format = Feeds.formatOf(files, settings.input());
-        return format == InputFormat.JSON || format == InputFormat.PARQUET;
+    private boolean knowBoth(InputFiles files, boolean isSource) throws IOException {
+        InputFormat format = Feeds.formatOf(files, settings.input(), isSource);
+        return format != null && format != InputFormat.CSV && format != InputFormat.HIVE;
     }
 }

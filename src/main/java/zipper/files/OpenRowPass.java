@@ -114,7 +114,7 @@ final class OpenRowPass implements Rewrite.Editor {
             Listings listings = Listings.NONE;
             if (addresses[i] != KeyGroups.NONE) {
                 entry.moveTo(addresses[i]);
-                listings = listings.with(change.input.row(entry));
+                listings = listings.with(change.input.winner(entry));
             }
             row.moveTo(records[i]);
             batch.apply(List.of(row.version(true)), listings);

@@ -1,14 +1,16 @@
 package zipper.history;
 
+import static java.util.Objects.requireNonNull;
+import static zipper.history.Period.FOREVER;
+
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Tally.Count;
 
@@ -18,31 +20,53 @@ import zipper.history.Tally.Count;
  *
  * @param incoming the new load; null if there is none to record
  * @param unwound the loads whose steps are first taken back
- * @param tried for a retry, the time of the load whose input is read again; the rule then only finds out whether an
- *     event would win. If that load is among the unwound, it stays, and its steps show which events the input has lost.
- * @param horizon the first time that is after tomorrow
+ * @param tried for a retry, the load whose input is read again; the rule then only finds out whether an event would
+ *     win. If that load is among the unwound, it stays, and its steps show which events the input has lost.
+ *
  */
 public record EventRule(
         @Nullable Load incoming,
         List<Load> unwound,
-        @Nullable Long tried,
+        @Nullable Load tried,
         Columns columns,
-        long horizon) implements Rule.ForEachKey {
-    /** Reads a stored version as the event that it is. */
+        EventChecks checks,
+        Grain grain)
+        implements Rule.ForEachKey {
+
+    /** Reads the columns that give events their order. */
     public interface Reading extends Serializable {
+        /** A stored version as the event that it is. */
         Event eventOf(Version version);
+
+        /** Null if it has none. */
+        @Nullable
+        String positionOf(Event event);
+
+        /** Whether two rows have one time in {@code starts-at}, however it is spelled. */
+        boolean haveOneTime(Row first, Row second);
+
+        /** The row with the other's position, unless it has one. */
+        Row withPositionOf(Row row, Row other);
     }
 
     /** The business columns, compared in all and in all but {@code starts-at}. */
-    public record Columns(Comparison all, Comparison butTime, Reading reading) implements Serializable {
-        public int count() {
-            return all.columns.length;
-        }
+    public record Columns(Comparison all, Comparison butTime, Reading reading) implements Serializable {}
+
+    /** The load whose input is read, if that lists every key. */
+    private @Nullable Load snapshot() {
+        Load read = incoming != null ? incoming : tried;
+        return read != null && read.mode() == Mode.SNAPSHOT ? read : null;
     }
 
     @Override
     public boolean reachesUnlistedKeys() {
-        return false;
+        return snapshot() != null;
+    }
+
+    @Override
+    public long openFrom() {
+        Load snapshot = snapshot();
+        return snapshot == null ? FOREVER : snapshot.time();
     }
 
     @Override
@@ -52,109 +76,111 @@ public record EventRule(
 
     @Override
     public boolean takesOut(Load increment) {
-        return tried == null || tried == increment.time();
+        return tried == null || tried.time() == increment.time();
     }
 
     @Override
     public Outcome apply(List<Version> stored, Listings listings, Tally tally) {
         KeyEvents known = listings.events();
         Timeline before = Timeline.of(stored);
-        NavigableMap<Long, Event> events = before.events(columns.reading(), known.deletes());
-        List<Event> deletesBefore = deletes(events);
+        EventLog log = new EventLog(before, known.remembered(), columns, tally);
+        List<Event> rememberedBefore = log.remembered();
+        unwind(known, log, tally);
+        checks.review(known.incoming(), snapshot() != null, log, tally);
+        log.add(known.incoming());
+        Stream.ofNullable(snapshot()).forEach(load -> matchSnapshot(load.time(), known.incoming(), log, tally));
+        log.doubtful.forEach((kind, event) -> tally.remarks(kind).add(() -> known.name(event)));
+        tally.countIf(!known.incoming().isEmpty(), Count.LISTED);
+        if (tried != null) {
+            log.changes().stream()
+                    .map(step -> requireNonNull(log.events.getOrDefault(step.start(), step.displaced())))
+                    .findFirst()
+                    .ifPresent(event -> tally.remarks(Remark.NEWS).add(() -> known.name(event)));
+            tally.countIf(snapshot() == null || !known.incoming().isEmpty(), Count.UNCHANGED);
+            return Outcome.NONE;
+        }
+        List<KeyEvents.Step> steps = log.changes();
+        countRespellings(steps, log, tally);
+        steps.addAll(log.overtakings());
+        List<Event> remembered = log.remembered();
+        tally.countIf(!isSame(rememberedBefore, remembered), Count.CHANGED_DELETES);
+        Timeline after = Timeline.ofEvents(log.events.values());
+        List<Edit> edits = before.editsTo(after);
+        if (!edits.isEmpty()) {
+            countChange(before.last(), after.last(), tally);
+        } else if (snapshot() == null || !known.incoming().isEmpty()) {
+            tally.count(Count.UNCHANGED);
+        }
+        return new Outcome(edits, steps, remembered);
+    }
+
+    private void unwind(KeyEvents known, EventLog log, Tally tally) {
+        if (known.steps().isEmpty()) {
+            return;
+        }
         List<KeyEvents.Step> lastFirst = new ArrayList<>(known.steps());
         lastFirst.sort(Comparator.comparingLong(step -> -step.load()));
+        Set<Event> listed = new TreeSet<>(Event.BY_TIME);
+        listed.addAll(tried == null ? List.of() : known.incoming());
         for (KeyEvents.Step step : lastFirst) {
-            if (tried == null || tried != step.load()) {
-                events.compute(step.start(), (start, added) -> step.displaced());
-            } else if (isGone(events.get(step.start()), known.incoming())) {
+            if (tried == null || tried.time() != step.load()) {
+                log.takeBack(step);
+            } else if (isGone(step, log.events.get(step.start()), listed)) {
                 tally.remarks(Remark.GONE).add(() -> Ticks.text(step.start()));
             }
         }
-        List<KeyEvents.Step> steps = splice(known, events, tally);
-        if (tried != null) {
-            tally.count(Count.UNCHANGED);
-            return Outcome.NONE;
+    }
+
+    /** What a snapshot made up at its own time was never in its input. */
+    private boolean isGone(KeyEvents.Step step, @Nullable Event won, Set<Event> listed) {
+        Event displaced = step.displaced();
+        return won != null
+                && (displaced == null || displaced.kind() != Event.Kind.OVERTAKEN)
+                && (snapshot() == null || won.start() < step.load())
+                && !listed.contains(won);
+    }
+
+    /** Makes the key's open row the one that the snapshot lists, or closes it if there is none. */
+    private void matchSnapshot(long time, List<Event> listed, EventLog log, Tally tally) {
+        Event last = log.before(FOREVER);
+        Row open = last == null ? null : last.values();
+        Event row = listed.isEmpty() ? null : listed.get(listed.size() - 1);
+        Row wanted = row == null ? null : row.values();
+        if (row != null && wanted != null) {
+            Event twin = log.events.get(row.start());
+            wanted = Kept.settled(wanted, open != null || twin == null ? open : twin.values(), tally);
         }
-        List<Event> deletes = deletes(events);
-        tally.countIf(!isSame(deletesBefore, deletes), Count.CHANGED_DELETES);
-        Timeline after = Timeline.ofEvents(events.values());
-        List<Edit> edits = before.editsTo(after);
-        count(before.last(), after.last(), !edits.isEmpty(), tally);
-        return new Outcome(edits, steps, deletes);
-    }
-
-    private static boolean isGone(@Nullable Event won, List<Event> incoming) {
-        return won != null && Collections.binarySearch(incoming, won, Event.BY_TIME) < 0;
-    }
-
-    private List<KeyEvents.Step> splice(KeyEvents known, NavigableMap<Long, Event> events, Tally tally) {
-        List<KeyEvents.Step> steps = new ArrayList<>(1);
-        List<Event> incoming = known.incoming();
-        Map<Remark, Event> odd = new EnumMap<>(Remark.class);
-        for (int i = 0; i < incoming.size(); i++) {
-            Event event = incoming.get(i);
-            Event held = events.get(event.start());
-            Event next = i + 1 < incoming.size() ? incoming.get(i + 1) : null;
-            if (event.start() >= horizon) {
-                odd.putIfAbsent(Remark.FUTURE, event);
-            }
-            if (next != null && next.isAt(event)) {
-                odd.putIfAbsent(Remark.WIPE, event.deletes() ? event : next);
-            } else if (held != null && held.deletes() != event.deletes() && held.isAt(event)) {
-                odd.putIfAbsent(event.deletes() ? Remark.WIPE : Remark.REVIVAL, event);
-            }
-            if ((next == null || next.start() != event.start()) && (held == null || displaces(event, held))) {
-                countRespellings(events.floorEntry(event.start()), event, tally);
-                steps.add(new KeyEvents.Step(Period.FOREVER, event.start(), events.put(event.start(), event)));
-                if (tried != null) {
-                    odd.putIfAbsent(Remark.NEWS, event);
-                }
-            }
-        }
-        odd.forEach(
-                (kind, event) -> tally.remarks(kind).add(() -> known.naming().apply(event)));
-        return steps;
-    }
-
-    private void countRespellings(Map.@Nullable Entry<Long, Event> before, Event event, Tally tally) {
-        Row old = before == null ? null : before.getValue().values();
-        if (old != null && event.values() != null) {
-            tally.respellings().count(old, event.values(), columns.butTime());
+        if ((wanted == null || open == null) ? (wanted == null) != (open == null) : !isListedAs(open, wanted)) {
+            long start = last == null ? time : Math.max(time, grain.plus(last.start(), 1));
+            log.set(start, Event.opening(start, wanted));
         }
     }
 
-    /** At equal times the later load wins, unless it says the same. The time itself may be spelled otherwise. */
-    private boolean displaces(Event event, Event held) {
-        Row now = event.values();
-        Row old = held.values();
-        if (event.nanos() != held.nanos()) {
-            return event.nanos() > held.nanos();
-        }
-        return (now == null || old == null)
-                ? event.deletes() != held.deletes()
-                : !columns.butTime().agree(old, now);
+    private boolean isListedAs(Row open, Row listed) {
+        return columns.reading().haveOneTime(open, listed)
+                && columns.butTime().agree(open, columns.reading().withPositionOf(listed, open));
     }
 
-    private static List<Event> deletes(Map<Long, Event> events) {
-        List<Event> deletes = new ArrayList<>(0);
-        for (Event event : events.values()) {
-            if (event.deletes()) {
-                deletes.add(event);
+    private void countRespellings(List<KeyEvents.Step> steps, EventLog log, Tally tally) {
+        for (KeyEvents.Step step : steps) {
+            Event event = log.events.get(step.start());
+            Event before = step.displaced() != null ? step.displaced() : log.before(step.start());
+            Row now = event == null ? null : event.values();
+            Row old = before == null ? null : before.values();
+            if (old != null && now != null) {
+                tally.respellings().count(old, now, columns.butTime());
             }
         }
-        return deletes;
     }
 
     private static boolean isSame(List<Event> these, List<Event> others) {
         return these.size() == others.size()
-                && IntStream.range(0, these.size()).allMatch(i -> these.get(i).isAt(others.get(i)));
+                && IntStream.range(0, these.size()).allMatch(i -> these.get(i).isSameAs(others.get(i)));
     }
 
     /** By the key's last versions. */
-    private void count(@Nullable Version before, @Nullable Version after, boolean edited, Tally tally) {
-        if (!edited) {
-            tally.count(Count.UNCHANGED);
-        } else if (before == null) {
+    private void countChange(@Nullable Version before, @Nullable Version after, Tally tally) {
+        if (before == null) {
             tally.count(Count.ADDED);
         } else if (before.period().isOpen() && (after == null || !after.period().isOpen())) {
             tally.count(Count.DELETED);

@@ -2,7 +2,6 @@ package zipper.history;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Collections;
 import java.util.List;
 
 /** Runs a rule over one key after another, on one thread. Every engine gets its edits from here, and they are counted here. */
@@ -49,16 +48,9 @@ public record KeyRunner(Rule rule, Tally tally) {
 
     /** A version that a mend splits off or brings back has none. */
     private long origin(Version version, Listings listings) {
-        if (listings.row() != null) {
-            return rule.time() == version.from() ? listings.row().order() : Event.STORED;
-        }
-        List<Event> incoming = listings.events().incoming();
-        // The last event of the version's unit is the one that won.
-        int after = -1
-                - Collections.binarySearch(incoming, new Event(version.from(), Long.MAX_VALUE, null, 0), Event.BY_TIME);
-        return after > 0 && incoming.get(after - 1).start() == version.from()
-                ? incoming.get(after - 1).place()
-                : Event.STORED;
+        return listings.row() == null
+                ? version.place()
+                : rule.time() == version.from() ? listings.row().order() : Event.STORED;
     }
 
     /** Whether the key counts as open for this load, once its versions have had these edits. */

@@ -33,6 +33,6 @@ public record Listings(@Nullable InputRow row, boolean listedBefore, long nextLi
     /** Null if the key is not listed, or listed as deleted. */
     @Nullable
     Row values() {
-        return row == null || row.deletes() ? null : row.values();
+        return row == null ? null : row.unlessDeleted();
     }
 }

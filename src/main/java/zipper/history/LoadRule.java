@@ -92,7 +92,7 @@ public final class LoadRule implements Rule.ForEachKey {
 
     @Override
     public boolean reachesUnlistedKeys() {
-        return isSnapshot(incoming) || (outgoing != null && (!outgoing.hasKeys() || outgoing.repaired()));
+        return isSnapshot(incoming) || (outgoing != null && (!outgoing.hasKeys() || outgoing.is(Load.Trait.REPAIRED)));
     }
 
     @Override
@@ -118,8 +118,9 @@ public final class LoadRule implements Rule.ForEachKey {
     }
 
     @Override
-    public Outcome apply(List<Version> stored, Listings listings, Tally tally) {
+    public Outcome apply(List<Version> stored, Listings given, Tally tally) {
         Timeline before = Timeline.of(stored);
+        Listings listings = withKeptValues(given, before, tally);
         InputRow row = listings.row();
         boolean speaks = row != null || isSnapshot(incoming);
         if (!speaks && !listings.listedBefore() && !isSnapshot(outgoing) && before.nextChange(time) != time) {
@@ -146,6 +147,16 @@ public final class LoadRule implements Rule.ForEachKey {
             review(row, replaced, tally);
         }
         return new Outcome(edits);
+    }
+
+    /** They come from the history without this load. A retry does not compare them, so it takes its own row's. */
+    private Listings withKeptValues(Listings listings, Timeline before, Tally tally) {
+        InputRow row = listings.row();
+        if (row == null || !Kept.isIn(row.values())) {
+            return listings;
+        }
+        Row earlier = before.valuesAt(settled == null ? time - 1 : time);
+        return listings.with(row.with(Kept.settled(row.values(), earlier, tally)));
     }
 
     /** Against the version before this load, so that an amend may take a bad night's values back. */

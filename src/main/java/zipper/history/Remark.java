@@ -16,6 +16,15 @@ public enum Remark {
     WIPE,
     /** A row has the very time of a delete that an earlier load sent. */
     REVIVAL,
+    /** An event drops one that is much later, or is dropped by one that is much older. */
+    STEP_BACK,
+
+    /** It drops a much later one that has no position. */
+    OVERTAKING,
+
+    /** A placeholder stands for a value that no earlier row has. */
+    UNSEEN,
+
     /** An event of what was taken for a retry would win. */
     NEWS,
     /** An input that is read again lacks an event with which its load won. */

@@ -32,6 +32,9 @@ public final class Tally implements Serializable {
         RELISTED,
         /** Keys whose remembered deletes are others now. */
         CHANGED_DELETES,
+        /** Values that were to stay as they are stored. */
+        KEPT,
+
         EDITS,
         /** Stored rows that are dropped or altered. */
         TOUCHED,

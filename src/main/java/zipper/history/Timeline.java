@@ -47,7 +47,8 @@ public final class Timeline {
 
     private static void addUntil(long until, @Nullable Event event, List<Version> versions) {
         if (event != null && event.values() != null) {
-            versions.add(new Version(event.values(), event.start(), until));
+            versions.add(new Version(
+                    event.values(), new Period(event.start(), until), event.place(), false, Version.UNMARKED));
         }
     }
 
@@ -62,7 +63,7 @@ public final class Timeline {
             }
             events.put(version.from(), reading.eventOf(version));
             if (!version.period().isOpen() && (i + 1 == versions.length || versions[i + 1].from() > version.until())) {
-                events.putIfAbsent(version.until(), new Event(version.until(), 0, null, Event.STORED));
+                events.putIfAbsent(version.until(), Event.opening(version.until(), null));
             }
         }
         return events;

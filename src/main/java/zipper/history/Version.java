@@ -3,7 +3,7 @@ package zipper.history;
 /**
  * A key's values in a period.
  *
- * @param place tells a stored version from the key's others, and grows with its position in the table
+ * @param place tells a stored version from the key's others, and grows with its position in the table. A new one has that of its event, if any.
  * @param misfiled whether something that follows from its end, such as its status, is stored otherwise
  * @param marks its id and number as they are stored, which stay while its key and start do
  */

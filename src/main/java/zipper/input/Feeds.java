@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
+import zipper.input.changelog.ChangeFeed;
+import zipper.input.changelog.DroppedDeletes;
 import zipper.input.duckdb.DuckFeeds;
 import zipper.input.feed.Feed;
 import zipper.input.feed.FolderColumns;
@@ -38,17 +40,19 @@ public record Feeds(InputRules rules, List<String> expected, Rejects rejects, Wo
     public Feed ofFiles(InputFiles files, @Nullable String query, Function<InputRules, FolderColumns> folderColumns)
             throws IOException {
         files.checkNames(rules.doubts());
-        InputFormat format = formatOf(files, rules.settings().input());
+        InputFormat format = formatOf(files, rules.settings().input(), rules.purpose() == InputRules.Purpose.SOURCE);
         InputRules first = query == null ? rules : rules.beforeQuery();
         FolderColumns folders = folderColumns.apply(first);
         Feed feed = format == InputFormat.PARQUET
                 ? duckDb().parquet(files, folders, query)
-                : queried(
-                        folders.addedTo(
-                                format == InputFormat.JSON
-                                        ? new JsonFeed(files, first, workspace.scratch(), workspace.host())
-                                        : new TextFeed(files, folders, first, expected, workspace.host())),
-                        query);
+                : rules.readsChangeLog()
+                        ? changeLog(files, folders, query)
+                        : queried(
+                                folders.addedTo(
+                                        format == InputFormat.JSON
+                                                ? new JsonFeed(files, rules, workspace.scratch(), workspace.host())
+                                                : new TextFeed(files, folders, first, expected, workspace.host())),
+                                query);
         return parts -> {
             try {
                 feed.read(parts);
@@ -57,6 +61,11 @@ public record Feeds(InputRules rules, List<String> expected, Rejects rejects, Wo
                 files.requireUnchanged();
             }
         };
+    }
+
+    private Feed changeLog(InputFiles files, FolderColumns folders, @Nullable String query) {
+        Feed log = folders.addedTo(new ChangeFeed(files, rules, expected, workspace));
+        return query == null ? log : DroppedDeletes.watching(log, source -> queried(source, query), rules);
     }
 
     /** What the query makes of a feed; with none, that feed. */
@@ -68,9 +77,10 @@ public record Feeds(InputRules rules, List<String> expected, Rejects rejects, Wo
         return new DuckFeeds(rules, workspace);
     }
 
-    /** Null for text, unless it is set. */
-    public static @Nullable InputFormat formatOf(InputFiles files, InputSettings input) throws IOException {
-        if (input.format() != null) {
+    /** Null for text, unless it is set. The source of an import is no change log, whatever the nightly input is. */
+    public static @Nullable InputFormat formatOf(InputFiles files, InputSettings input, boolean isSource)
+            throws IOException {
+        if (input.format() != null && !(isSource && input.isChangeLog())) {
             return input.format();
         }
         List<Path> parts = files.files();

@@ -17,7 +17,9 @@ import zipper.history.Row;
 import zipper.input.feed.Feed;
 import zipper.rows.FileLines;
 import zipper.rows.InputColumns;
+import zipper.rows.KeptFields;
 import zipper.rows.Witness;
+import zipper.schema.Names;
 import zipper.spill.Entries;
 import zipper.spill.Entry;
 import zipper.text.Bytes;
@@ -38,6 +40,9 @@ public final class InputPacker implements Feed.Sink, Witness {
 
     private final String file;
     private final InputColumns mapping;
+    /** Null unless a row may keep values. */
+    private final @Nullable KeptFields kept;
+
     private final long firstPlace;
     private final InputRows input;
     private final boolean checksEach;
@@ -62,7 +67,8 @@ public final class InputPacker implements Feed.Sink, Witness {
     private long line;
     private int flags;
 
-    InputPacker(InputRows input, InputColumns mapping, String file, long firstPlace) {
+    InputPacker(InputRows input, InputColumns mapping, @Nullable KeptFields kept, String file, long firstPlace) {
+        this.kept = kept;
         this.input = input;
         this.findings = input.findings;
         this.file = file;
@@ -78,11 +84,12 @@ public final class InputPacker implements Feed.Sink, Witness {
     }
 
     @Override
-    public void take(Feed.Item item) {
-        if (item.flaw() != null) {
-            rejects.take(item);
+    public void take(Feed.Item given) {
+        if (given.flaw() != null) {
+            rejects.take(given);
             return;
         }
+        Feed.Item item = kept == null ? given : new Known(given, kept);
         line = item.line();
         entries.begin(firstPlace + line);
         try {
@@ -99,7 +106,11 @@ public final class InputPacker implements Feed.Sink, Witness {
             entries.endKey();
             flags = mapping.marksDeletes() && mapping.deletes(item::value) ? DELETES : 0;
             int flagsAt = entries.bytes().extend(1);
-            pack(item, sources);
+            if (kept == null || (flags & DELETES) != 0) {
+                pack(item, sources);
+            } else {
+                packKeeping(given, item, kept);
+            }
             pack(item, rankSources);
             entries.bytes().array()[flagsAt] = (byte) flags;
             Failure objection = checksEach ? input.objectionTo(mapping.read(item::value, Witness.NONE)) : null;
@@ -166,21 +177,55 @@ public final class InputPacker implements Feed.Sink, Witness {
         return input.isErased(key) || (!written.equals(key) && input.isErased(written));
     }
 
+    /** A record without the fields that mean "as before". */
+    private record Known(Feed.Item item, KeptFields kept) implements Feed.View {
+        @Override
+        public @Nullable String value(int column) {
+            return kept.known(column, item.value(column));
+        }
+
+        @Override
+        public int unendedColumn() {
+            return item.unendedColumn() < 0 || value(item.unendedColumn()) == null ? -1 : item.unendedColumn();
+        }
+
+        @Override
+        public boolean endsFile() {
+            return item.endsFile();
+        }
+    }
+
+    private void packKeeping(Feed.Item given, Feed.Item known, KeptFields kept) {
+        for (int source : sources) {
+            String marker = source == Names.ABSENT
+                    ? kept.markerOfAbsent()
+                    : kept.markerOf(source, given.value(source), this::place);
+            if (marker == null) {
+                pack(known, source, sources);
+            } else {
+                entries.bytes().pack(marker);
+            }
+        }
+    }
+
     private void pack(Feed.Item item, int[] wanted) {
         for (int source : wanted) {
-            if (mapping.respells(source)) {
-                String given = item.value(source);
-                String value =
-                        wanted == rankSources ? mapping.rank(source, given, this) : mapping.clean(source, given, this);
-                if (Objects.equals(value, given)) {
-                    item.pack(source, entries.bytes());
-                } else {
-                    entries.bytes().pack(value);
-                    respelledKeys |= wanted == keySources;
-                }
-            } else {
-                item.pack(source, entries.bytes());
-            }
+            pack(item, source, wanted);
+        }
+    }
+
+    private void pack(Feed.Item item, int source, int[] wanted) {
+        if (!mapping.respells(source)) {
+            item.pack(source, entries.bytes());
+            return;
+        }
+        String given = item.value(source);
+        String value = wanted == rankSources ? mapping.rank(source, given, this) : mapping.clean(source, given, this);
+        if (Objects.equals(value, given)) {
+            item.pack(source, entries.bytes());
+        } else {
+            entries.bytes().pack(value);
+            respelledKeys |= wanted == keySources;
         }
     }
 
@@ -208,7 +253,7 @@ public final class InputPacker implements Feed.Sink, Witness {
 
     /** Whether the entry lists its key with just these packed values. */
     public static boolean hasValues(Entry entry, Bytes values, int from, int to) {
-        return !deletes(entry) && entry.bytes().hasAt(entry.payload() + 1, values, from, to);
+        return !deletes(entry) && !entry.hasPrevious() && entry.bytes().hasAt(entry.payload() + 1, values, from, to);
     }
 
     private static boolean deletes(Entry entry) {

@@ -21,6 +21,7 @@ import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.history.Event;
 import zipper.history.InputRow;
+import zipper.history.Kept;
 import zipper.history.KeyEvents;
 import zipper.history.Listings;
 import zipper.history.Row;
@@ -32,6 +33,7 @@ import zipper.rows.DuplicateResolver;
 import zipper.rows.FileLines;
 import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
+import zipper.rows.KeptFields;
 import zipper.rows.Layout;
 import zipper.rows.Ranking;
 import zipper.rows.Witness;
@@ -57,6 +59,7 @@ public final class InputRows implements Closeable {
     private @Nullable Layout layout;
     private @Nullable InputEvents events;
     private @Nullable InputColumns lastMapping;
+    private @Nullable Ranking ranking;
 
     /** For each value of a row, its position among the table's columns. */
     private int[] positions = {};
@@ -84,9 +87,9 @@ public final class InputRows implements Closeable {
         });
         rows.index();
         if (areEvents) {
-            events = new InputEvents(settings, layout(), this::row, places);
+            events = new InputEvents(rules, layout(), this::row, places);
         }
-        if (rows.hasRepeatedKeys()) {
+        if (rows.hasRepeatedKeys() && !rules.readsChangeLog()) {
             resolveDuplicates();
         }
     }
@@ -121,7 +124,8 @@ public final class InputRows implements Closeable {
                 findings.use(part.zoneUse());
                 lastMapping = mapping;
                 long start = places.add(part.name());
-                return () -> new InputPacker(this, mapping, part.name(), start);
+                KeptFields kept = rules.keepsValues() ? mapping.keptFields() : null;
+                return () -> new InputPacker(this, mapping, kept, part.name(), start);
             } catch (Failure failure) {
                 throw failure.at(part.place());
             }
@@ -177,7 +181,30 @@ public final class InputRows implements Closeable {
 
     /** The entry's row, which the table's format must be able to hold. */
     public InputRow row(Entry entry) {
-        InputRow row = decode(entry);
+        return checked(decode(entry));
+    }
+
+    /** The row that speaks for the key whose last entry this is. In a change log, that is the last message. */
+    public InputRow winner(Entry last) {
+        if (last.hasPrevious() && !rules.readsChangeLog()) {
+            return checked(resolver(last).winner());
+        }
+        InputRow row = decode(last);
+        while (Kept.isIn(row.values()) && last.moveToPrevious()) {
+            row = row.with(Kept.following(row.values(), decode(last).unlessDeleted()));
+        }
+        return checked(row);
+    }
+
+    private DuplicateResolver resolver(Entry last) {
+        DuplicateResolver resolver = new DuplicateResolver(settings.rules(), requireNonNull(ranking), decode(last));
+        while (last.moveToPrevious()) {
+            resolver.enter(decode(last));
+        }
+        return resolver;
+    }
+
+    private InputRow checked(InputRow row) {
         Failure objection = objectionTo(row);
         if (objection != null) {
             throw objection.at(place(row.place()));
@@ -187,7 +214,8 @@ public final class InputRows implements Closeable {
 
     public @Nullable Failure objectionTo(InputRow row) {
         for (int i = 0; i < positions.length && !row.deletes(); i++) {
-            String objection = layout().objectionTo(positions[i], row.values().get(i));
+            String value = row.values().get(i);
+            String objection = Kept.is(value) ? null : layout().objectionTo(positions[i], value);
             if (objection != null) {
                 return Failure.refused(
                         objection + ".",
@@ -212,6 +240,7 @@ public final class InputRows implements Closeable {
                 do {
                     InputRow row = decode(entry);
                     Stream.ofNullable(row.deletes() ? null : row.values().get(position))
+                            .filter(value -> !Kept.is(value))
                             .forEach(found::add);
                 } while (entry.moveToPrevious());
             }
@@ -222,20 +251,21 @@ public final class InputRows implements Closeable {
     /** Adds what the input says of the key whose last entry this is to what is known of it: its row, or its events. */
     public Listings listing(Entry last, Listings known, List<Version> stored) {
         if (events == null) {
-            return known.with(row(last));
+            return known.with(winner(last));
         }
         KeyEvents earlier = known.events();
         if (findings.hasRepeatedHour) {
-            checkOrder(last.address(), stored, earlier.deletes());
+            checkOrder(last.address(), stored, earlier.remembered());
         }
-        return known.with(new KeyEvents(events.read(last, null), earlier.deletes(), earlier.steps(), this::describe));
+        return known.with(new KeyEvents(
+                events.read(last, this::describe), earlier.remembered(), earlier.steps(), this::describe));
     }
 
     /** Reports if the hour that the clock repeats may put those events out of order. */
-    private void checkOrder(long last, List<Version> stored, List<Event> deletes) {
+    private void checkOrder(long last, List<Version> stored, List<Event> remembered) {
         Entry entry = rows.newEntry();
         entry.moveTo(last);
-        Event misplaced = requireNonNull(events).misplaced(entry, stored, deletes);
+        Event misplaced = requireNonNull(events).misplaced(entry, stored, remembered);
         if (misplaced != null) {
             findings.doubts.add(
                     Guard.REPEATED_HOUR,
@@ -262,23 +292,21 @@ public final class InputRows implements Closeable {
         return places.of(place);
     }
 
-    /** Cuts each repeated key down to its winning row. Of events it only checks that the winners are sure. */
+    /** Checks that each repeated key has a sure winner. It cuts the key down to that row, unless the others still count. */
     private void resolveDuplicates() throws IOException {
         DuplicateResolver.Unresolved all = new DuplicateResolver.Unresolved();
-        Ranking ranking = new Ranking(settings, layout());
+        ranking = new Ranking(settings, layout());
         rows.visit(entries -> {
             DuplicateResolver.Unresolved unresolved = new DuplicateResolver.Unresolved();
             List<Long> winners = new ArrayList<>();
             for (Entry entry : entries) {
                 if (entry.hasPrevious() && events != null) {
-                    events.read(entry, unresolved);
+                    events.check(entry, unresolved);
                 } else if (entry.hasPrevious()) {
-                    DuplicateResolver resolver = new DuplicateResolver(settings.rules(), ranking, decode(entry));
-
-                    while (entry.moveToPrevious()) {
-                        resolver.enter(decode(entry));
+                    DuplicateResolver resolver = resolver(entry);
+                    if (!rules.keepsValues()) {
+                        winners.add(resolver.winner().order());
                     }
-                    winners.add(resolver.winner().order());
                     resolver.check(layout(), places, unresolved);
                 }
             }

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -40,6 +42,12 @@ public final class LedgerFormat {
 
     /** How many loads are sealed together. Fewer than twice as many are read and written each night. */
     private static final int SEALED_TOGETHER = 64;
+
+    private static final Map<Load.Trait, String> TRAIT_LABELS = new EnumMap<>(Map.of(
+            Load.Trait.REPAIRED, "repaired",
+            Load.Trait.DEMOTED, "demoted",
+            Load.Trait.KEPT, "kept-values",
+            Load.Trait.STEPS, "steps"));
 
     private static final Part BLANK_PART = Part.ofFile("", 0, "", 0);
     private static final InputStamp BLANK_STAMP = new InputStamp("", 0, 0, "", "");
@@ -191,10 +199,19 @@ public final class LedgerFormat {
                         json.number("deleted", load.counts().deleted()),
                         json.number("unchanged", load.counts().unchanged())),
                 json.number("serial", load.serial()),
-                json.flag("repaired", load.repaired()),
+                traits(json, load),
                 json.number("edition", load.edition()),
-                json.flag("demoted", load.demoted()),
                 json.record("input", load.input(), BLANK_STAMP, LedgerFormat::stamp));
+    }
+
+    private static Set<Load.Trait> traits(StoredObject json, Load load) {
+        Set<Load.Trait> traits = EnumSet.noneOf(Load.Trait.class);
+        TRAIT_LABELS.forEach((trait, label) -> {
+            if (json.flag(label, load.is(trait))) {
+                traits.add(trait);
+            }
+        });
+        return traits;
     }
 
     private static InputStamp stamp(StoredObject json, InputStamp files) {

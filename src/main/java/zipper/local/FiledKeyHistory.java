@@ -56,23 +56,30 @@ public final class FiledKeyHistory implements KeyHistory {
 
     @Override
     public void listTakenOut(KeyGroups into) throws IOException {
+        KeyTest keyAlone = (record, keyLength) -> {
+            record.truncate(keyLength);
+            return true;
+        };
         for (Load load : rule.incrementsToConsult()) {
             if (rule.takesOut(load)) {
-                read(
-                        load,
-                        (record, keyLength) -> {
-                            record.truncate(keyLength);
-                            return true;
-                        },
-                        into);
+                read(load, keyAlone, into);
             }
         }
+        // A rule for every key writes all remembered deletes anew, also those of keys that have no version.
+        if (rule.reachesUnlistedKeys() && !deletesFile().isEmpty()) {
+            read(deletesFile(), DAWN, keyAlone, into, other -> {});
+        }
+    }
+
+    /** Empty if the rule has no use for it. */
+    private String deletesFile() {
+        return rule instanceof EventRule ? ledger.note(State.Note.DELETES) : "";
     }
 
     @Override
     public void fetch(KeyTest concerned) throws IOException {
-        String file = ledger.note(State.Note.DELETES);
-        if (rule instanceof EventRule && !file.isEmpty()) {
+        String file = deletesFile();
+        if (!file.isEmpty()) {
             // The deletes of the other keys are passed on as they are.
             Bytes others = new Bytes();
             read(file, DAWN, concerned, known, record -> {
@@ -138,7 +145,7 @@ public final class FiledKeyHistory implements KeyHistory {
                 if (!fields.hasMore()) {
                     listings = listings.listedAt(entry.number(), rule.time());
                 } else if (entry.number() == DAWN) {
-                    events.deletes()
+                    events.remembered()
                             .add(requireNonNull(
                                     KeyFiles.unpack(DAWN, fields, columns).displaced()));
                 } else {
@@ -151,7 +158,7 @@ public final class FiledKeyHistory implements KeyHistory {
         @Override
         public void keep(Entry key, Outcome outcome) {
             outcome.steps().forEach(step -> pack(key, step.start(), step.displaced(), newSteps));
-            outcome.deletes().forEach(delete -> pack(key, delete.start(), delete, newDeletes));
+            outcome.remembered().forEach(delete -> pack(key, delete.start(), delete, newDeletes));
         }
 
         private void pack(Entry key, long start, @Nullable Event event, Bytes into) {

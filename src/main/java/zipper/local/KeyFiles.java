@@ -41,6 +41,10 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
     private static final int END = -1;
     private static final int BUFFER = 64 << 10;
 
+    // Beside an event's nanoseconds. Without either, an event that has values is a row, and any other is a delete.
+    private static final long DELETE_WITH_FIELDS = 1L << 62;
+    private static final long OVERTAKEN = 1L << 61;
+
     @Override
     public boolean isIntact(String file) throws IOException {
         return tryRead(file, record -> {});
@@ -108,8 +112,10 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
     public static void pack(long start, @Nullable Event event, Bytes record) {
         record.addLong(start);
         if (event != null) {
-            record.addLong(event.nanos());
-            Stream.ofNullable(event.values()).forEach(record::pack);
+            record.addLong(event.nanos()
+                    | (event.deletes() && event.fields() != null ? DELETE_WITH_FIELDS : 0)
+                    | (event.kind() == Event.Kind.OVERTAKEN ? OVERTAKEN : 0));
+            Stream.ofNullable(event.fields()).forEach(record::pack);
         }
     }
 
@@ -119,9 +125,13 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
         if (!fields.hasMore()) {
             return new KeyEvents.Step(load, start, null);
         }
-        Event event =
-                new Event(start, fields.nextLong(), fields.hasMore() ? fields.nextRow(columns) : null, Event.STORED);
-        return new KeyEvents.Step(load, start, event);
+        long word = fields.nextLong();
+        Row values = fields.hasMore() ? fields.nextRow(columns) : null;
+        Event.Kind kind = (word & OVERTAKEN) != 0
+                ? Event.Kind.OVERTAKEN
+                : (values == null || (word & DELETE_WITH_FIELDS) != 0) ? Event.Kind.DELETE : Event.Kind.ROW;
+        long nanos = word & ~(OVERTAKEN | DELETE_WITH_FIELDS);
+        return new KeyEvents.Step(load, start, new Event(start, nanos, kind, values, Event.STORED));
     }
 
     void stageListed(Load load, KeyGroups keys) throws IOException {
@@ -160,12 +170,11 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
             if (fields.hasMore()) {
                 KeyEvents.Step step = unpack(0, fields, columns);
                 Event event = step.displaced();
-                pack(
-                        step.start(),
-                        event == null || event.values() == null
-                                ? event
-                                : new Event(event.start(), event.nanos(), values.apply(event.values()), Event.STORED),
-                        recast);
+                if (event != null && event.fields() != null) {
+                    Row changed = values.apply(event.fields());
+                    event = event.with(changed == null ? Event.Kind.DELETE : event.kind(), changed);
+                }
+                pack(step.start(), event, recast);
             }
             return recast;
         });

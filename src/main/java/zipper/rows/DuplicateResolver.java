@@ -50,13 +50,35 @@ public final class DuplicateResolver {
     private int doubtfulColumn;
     private String doubt = "";
 
+    /** Null unless rows may keep values. */
+    private final @Nullable LatestValues earlier;
+
     public DuplicateResolver(RuleSettings rules, Ranking ranking, InputRow first) {
         this.rules = rules;
         this.ranking = ranking;
         this.winner = first;
+        this.earlier = rules.keepsValues()
+                ? new LatestValues(this::compare, first.values().size())
+                : null;
+        if (earlier != null) {
+            earlier.enter(first);
+        }
+    }
+
+    private int compare(InputRow first, InputRow second) {
+        for (int column = 0; column < first.rank().size(); column++) {
+            int order = ranking.compare(first.rank().get(column), second.rank().get(column));
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
     }
 
     public void enter(InputRow row) {
+        if (earlier != null) {
+            earlier.enter(row);
+        }
         boolean same = row.deletes() == winner.deletes()
                 && (row.deletes() || row.values().equals(winner.values()));
         differ |= !same;
@@ -97,24 +119,29 @@ public final class DuplicateResolver {
         }
     }
 
-    /** The greatest by {@code latest-by}, and of those the last. */
+    /** The greatest by {@code latest-by}, and of those the last. It has the values that it keeps of the others. */
     public InputRow winner() {
-        return winner;
+        return earlier == null ? winner : earlier.filled(winner);
     }
 
     /** Notes the key if the settings give it no sure winner. {@code places} is null where rows have no lines. */
     public void check(Layout layout, @Nullable FileLines places, Unresolved into) {
         InputRow unsure = doubtful;
-        InputRow other = rival;
+        LatestValues.Tie tie = rival != null
+                ? new LatestValues.Tie(winner, rival)
+                : earlier == null ? null : earlier.tieBefore(winner);
         if (unsure != null && differ) {
             into.unordered.add(() -> key(layout, places, unsure) + " has several rows, but "
                     + rules.latestBy().get(doubtfulColumn) + " (latest-by) " + doubt
                     + ".");
-        } else if (other != null && rules.duplicates() == RuleSettings.Duplicates.REFUSE) {
-            into.ties.add(() -> key(layout, places, winner) + " is also "
-                    + (places == null ? "in another row" : "on " + places.seenFrom(winner.place(), other.place()))
-                    + ", "
-                    + difference(layout, other) + ".");
+        } else if (tie != null && rules.duplicates() == RuleSettings.Duplicates.REFUSE) {
+            into.ties.add(() -> key(layout, places, tie.winner()) + " is also "
+                    + (places == null
+                            ? "in another row"
+                            : "on "
+                                    + places.seenFrom(
+                                            tie.winner().place(), tie.loser().place()))
+                    + ", " + difference(layout, tie.winner(), tie.loser()) + ".");
         }
     }
 
@@ -123,7 +150,7 @@ public final class DuplicateResolver {
                 + layout.describe(layout.keyOf(row.values()));
     }
 
-    private String difference(Layout layout, InputRow other) {
+    private static String difference(Layout layout, InputRow winner, InputRow other) {
         List<String> columns = layout.businessColumns();
         for (int i = 0; i < columns.size() && other.deletes() == winner.deletes(); i++) {
             if (other.values().differsIn(i, winner.values())) {

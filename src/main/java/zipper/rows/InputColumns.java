@@ -22,6 +22,7 @@ import zipper.schema.Numbers;
 import zipper.schema.Schema;
 import zipper.schema.Spelling;
 import zipper.schema.ValueType;
+import zipper.settings.LogColumns;
 import zipper.settings.Settings;
 import zipper.time.Dates;
 import zipper.time.Moment;
@@ -51,7 +52,17 @@ public final class InputColumns implements Serializable {
     private final boolean areStored;
     private final @Nullable DeleteMarker marker;
 
-    InputColumns(Settings settings, List<String> header, List<String> targets, Schema input, boolean areStored) {
+    /** Where a change log says what happened to the row; {@link Names#ABSENT} for any other input. */
+    private final int operationSource;
+
+    InputColumns(
+            Settings settings,
+            List<String> header,
+            List<String> targets,
+            Schema input,
+            boolean areStored,
+            int operationSource) {
+        this.operationSource = operationSource;
         this.areStored = areStored;
         this.spelling = settings.spelling();
         this.types = header.stream().map(settings.input().types()::get).toArray(ValueType[]::new);
@@ -234,11 +245,16 @@ public final class InputColumns implements Serializable {
 
     /** Whether the row with these fields deletes its key. */
     public boolean deletes(IntFunction<@Nullable String> fields) {
-        return marker != null && marker.deletes(fields.apply(deleteSource));
+        return (operationSource != Names.ABSENT && LogColumns.deletes(fields.apply(operationSource)))
+                || (marker != null && marker.deletes(fields.apply(deleteSource)));
     }
 
     public boolean marksDeletes() {
-        return marker != null;
+        return marker != null || operationSource != Names.ABSENT;
+    }
+
+    public KeptFields keptFields() {
+        return new KeptFields(settings, header);
     }
 
     public InputRow read(IntFunction<@Nullable String> fields, Witness witness) {

@@ -18,6 +18,7 @@ import zipper.history.Mode;
 import zipper.schema.Names;
 import zipper.schema.Schema;
 import zipper.settings.Format;
+import zipper.settings.LogColumns;
 import zipper.settings.Query;
 import zipper.settings.RuleSettings;
 import zipper.settings.Setting;
@@ -87,7 +88,33 @@ public record InputRules(
     }
 
     private boolean isStored(String name) {
-        return !new Names(rules().unstored()).has(name);
+        return !new Names(settings.unstored()).has(name);
+    }
+
+    /** Whether the rows come from a change log. An import never reads one. */
+    public boolean readsChangeLog() {
+        return purpose != Purpose.SOURCE && settings.input().isChangeLog();
+    }
+
+    /** Whether a row may keep values of the row before it. */
+    public boolean keepsValues() {
+        return purpose != Purpose.SOURCE
+                && (rules().keepsValues() || !settings.placeholders().isEmpty());
+    }
+
+    /** Whether a field that one record lacks keeps its value. */
+    public boolean keepsMissing() {
+        return keepsValues() && rules().missingColumns() == RuleSettings.MissingColumns.KEEP;
+    }
+
+    /** Whether the load looks at this column of the input. One that is not stored may still order or delete rows. */
+    public boolean reads(String column) {
+        String name = renamed(column);
+        return !name.isEmpty()
+                && (isStored(name)
+                        || new Names(rules().latestBy()).has(name)
+                        || name.equalsIgnoreCase(rules().deleteColumn())
+                        || (readsChangeLog() && column.equalsIgnoreCase(LogColumns.OPERATION)));
     }
 
     /** Empty for a column that has no name. */
@@ -183,9 +210,16 @@ public record InputRules(
                 && purpose != Purpose.RETRY) {
             throw Failure.refused(
                     "the input lacks the column " + Wording.list(missing) + ".",
-                    "Correct the input, or set missing-columns = \"null\".");
+                    "Correct the input, or set missing-columns = \"null\". If an absent column has not changed, set it to \"keep\".");
         }
-        return new InputColumns(settings, names, targets, input, areStored);
+        int operation = readsChangeLog() ? present.positionOf(renamed(LogColumns.OPERATION)) : Names.ABSENT;
+        if (readsChangeLog() && operation == Names.ABSENT) {
+            throw Failure.usage(
+                    "the result has no column " + LogColumns.OPERATION
+                            + ", so zipper cannot tell which rows are deletes.",
+                    "Select " + LogColumns.OPERATION + " too. It is not stored.");
+        }
+        return new InputColumns(settings, names, targets, input, areStored, operation);
     }
 
     private String remedyForNew(List<String> unknown, List<String> missing) {
@@ -286,6 +320,8 @@ public record InputRules(
         settings.input().renames().values().forEach(name -> Setting.RENAME.requireIn(either, name, "the table"));
         Stream.ofNullable(settings.table().startsAt())
                 .forEach(name -> Setting.STARTS_AT.requireIn(input, name, "the input"));
+        Stream.ofNullable(settings.table().logPosition())
+                .forEach(name -> Setting.LOG_POSITION.requireIn(input, name, "the input"));
         if (purpose == Purpose.SOURCE) {
             rules().exclude().stream().filter(input::has).forEach(confirmedExclusions::add);
             rules().exclude().stream()
@@ -331,7 +367,9 @@ public record InputRules(
         for (String column : layout.businessColumns()) {
             if (!isStored(column)) {
                 throw Failure.usage(
-                        "exclude or delete-when names " + column + ", which is then not stored, but "
+                        (new Names(rules().unstored()).has(column)
+                                        ? "exclude or delete-when names " + column + ", which is then not stored, but "
+                                        : "a change feed's " + column + " is not stored unless it is renamed, but ")
                                 + settings.table().name() + " has it.",
                         "Change the setting, or take the column out of the table.");
             }

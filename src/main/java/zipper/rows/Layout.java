@@ -91,6 +91,9 @@ public final class Layout implements Serializable {
         if (table.startsAt() != null) {
             Setting.STARTS_AT.requireIn(names, table.startsAt(), table.name());
         }
+        if (table.logPosition() != null) {
+            Setting.LOG_POSITION.requireIn(names, table.logPosition(), table.name());
+        }
         if (business.length > MOST_COLUMNS) {
             throw tooManyColumns().at(table.name());
         }

@@ -96,7 +96,7 @@ public record MatchingRules(Settings settings) {
         if (given.stream().anyMatch(new Names(settings.key())::has)) {
             throw Failure.usage(setting.label() + " names a key column.", "Take it out.");
         }
-        Names unstored = new Names(settings.rules().unstored());
+        Names unstored = new Names(settings.unstored());
         Names columns = new Names(layout.businessColumns());
         given.stream()
                 .filter(name -> !unstored.has(name))

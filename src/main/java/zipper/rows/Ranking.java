@@ -7,7 +7,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Wording;
+import zipper.history.EventChecks;
 import zipper.history.InputRow;
+import zipper.history.Kept;
 import zipper.history.LoadRule;
 import zipper.history.Remark;
 import zipper.history.Row;
@@ -20,7 +22,7 @@ import zipper.time.LooseDates;
 import zipper.time.Moment;
 
 /** The order that {@code latest-by} puts on a key's rows. */
-public final class Ranking implements LoadRule.Staleness {
+public final class Ranking implements LoadRule.Staleness, EventChecks.Staleness {
     private static final long serialVersionUID = 1;
 
     private static final Pattern NAMED_MONTH =
@@ -39,6 +41,11 @@ public final class Ranking implements LoadRule.Staleness {
                 .mapToInt(new Names(layout.businessColumns())::positionOf)
                 .takeWhile(position -> position != Names.ABSENT)
                 .toArray();
+    }
+
+    /** The positions among the business columns of those that a stored row can be compared by. */
+    public int[] storedColumns() {
+        return stored.clone();
     }
 
     /** NULL and empty come first. Times compare as instants, and all else as {@link TextOrder} has it. */
@@ -126,6 +133,13 @@ public final class Ranking implements LoadRule.Staleness {
     /** Texts of one shape are in the order of their digits. */
     private static String shape(String text) {
         return text.replaceAll("\\d", "0");
+    }
+
+    @Override
+    public void review(Row later, boolean deletes, Row earlier, Tally tally) {
+        if (!Kept.isIn(later.select(stored)) && !Kept.isIn(earlier.select(stored))) {
+            review(new InputRow(later, deletes, later.select(stored), 0, 0), earlier, tally);
+        }
     }
 
     @Override

@@ -20,6 +20,7 @@ public enum EngineTraits {
         @Nullable
         String objectionTo(Setting setting, RawSettings given) {
             String noDatabase = "On Spark the input is a catalog table, not a JDBC database. Use the local engine.";
+            String noKeeping = "Only the local engine can keep a key's earlier values. Fill them in with input-query.";
             String text = given.has(setting) ? String.join(" ", given.list(setting)) : null;
             return switch (setting) {
                 case TABLE_FORMAT,
@@ -46,6 +47,10 @@ public enum EngineTraits {
                 case TYPES -> when(text, ".+", "On Spark the catalog has the types. Remove this setting.");
                 case STARTS_AT ->
                     when(text, ".+", "Only the local engine can place events by their own time. Remove this setting.");
+                case LOG_POSITION -> when(text, ".+", "Only the local engine can order events. Remove this setting.");
+                case INPUT_TABLE -> when(text, ".+", "Only the local engine reads change feeds. Remove this setting.");
+                case MISSING_COLUMNS -> when(text, "keep", noKeeping);
+                case KEEP_VALUE -> when(text, ".*", noKeeping);
                 case SEQUENCE_COLUMN ->
                     when(text, ".+", "On Spark rows have no order to be numbered in. Use id-column.");
                 case READY_FILE ->

@@ -9,7 +9,19 @@ public enum InputFormat {
     CSV,
     HIVE,
     JSON,
-    PARQUET;
+    PARQUET,
+    DEBEZIUM,
+    CANAL,
+    MAXWELL;
+
+    /** Whether it has the messages of a tool that follows a database's log. */
+    public boolean isChangeLog() {
+        return this == DEBEZIUM || this == CANAL || this == MAXWELL;
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 
     /** Null if it is not set. */
     static @Nullable InputFormat from(RawSettings given) {

@@ -25,6 +25,7 @@ import zipper.time.Dates;
  * Where a load comes from, and how its values are cleaned.
  *
  * @param format null where the files' names decide
+ * @param logTable which table of a change log is read; null if it is not set
  * @param mode null if it is not set
  * @param decimalSetting null if it is not set
  * @param expectedRows null if any number will do
@@ -35,6 +36,7 @@ public record InputSettings(
         @Nullable Database database,
         @Nullable Query query,
         @Nullable InputFormat format,
+        @Nullable String logTable,
         @Nullable Mode mode,
         TextSettings text,
         Map<String, ValueType> types,
@@ -49,6 +51,9 @@ public record InputSettings(
         @Nullable DatePattern rejects,
         SqlText where)
         implements Serializable {
+    public static final String NO_SNAPSHOT =
+            "A change feed lists only the keys that changed. To load a full extract, pass --input-format too, as in --input-format csv --mode snapshot.";
+
     static InputSettings from(RawSettings given, TableSettings table) {
         Map<String, String> renames = new LinkedHashMap<>();
         for (String rename : given.list(Setting.RENAME)) {
@@ -68,11 +73,13 @@ public record InputSettings(
         if (!given.text(Setting.INPUT_DECIMAL).matches("[.,]")) {
             throw given.invalid(Setting.INPUT_DECIMAL, "Use a point or a comma.");
         }
+        checkChangeLog(given);
         return new InputSettings(
                 given.pattern(Setting.INPUT, table),
                 Database.from(given),
                 Query.from(given, table),
                 InputFormat.from(given),
+                given.optional(Setting.INPUT_TABLE),
                 given.has(Setting.MODE) ? given.choice(Setting.MODE, List.of(Mode.INCREMENT, Mode.SNAPSHOT)) : null,
                 TextSettings.from(given, table),
                 types(given),
@@ -88,6 +95,25 @@ public record InputSettings(
                 maxRejects,
                 fileOfEachDay(given, Setting.REJECTS, table),
                 SqlText.from(given, Setting.INPUT_WHERE, table));
+    }
+
+    private static void checkChangeLog(RawSettings given) {
+        InputFormat format = InputFormat.from(given);
+        if (format == null || !format.isChangeLog()) {
+            // A full extract joins a feed under the feed's settings, with another format for that one run.
+            if (given.optional(Setting.INPUT_TABLE) != null
+                    && (given.isFlag(Setting.INPUT_TABLE) || !given.isFlag(Setting.INPUT_FORMAT))) {
+                throw given.invalid(Setting.INPUT_TABLE, "It needs input-format debezium, canal or maxwell.");
+            }
+        } else if (given.text(Setting.MODE).equalsIgnoreCase(Mode.SNAPSHOT.label())) {
+            throw given.invalid(Setting.MODE, NO_SNAPSHOT);
+        } else if (Database.isUrl(given.text(Setting.INPUT))) {
+            throw given.invalid(Setting.INPUT_FORMAT, "The input is a database. Pass --input-format '' for this run.");
+        }
+    }
+
+    public boolean isChangeLog() {
+        return format != null && format.isChangeLog();
     }
 
     /** By column. */

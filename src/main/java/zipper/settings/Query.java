@@ -74,6 +74,28 @@ public record Query(SqlText sql) implements Serializable {
                 .find();
     }
 
+    /** Whether the column's name stands in it as a word. */
+    public boolean names(String column) {
+        return hasWord(pattern().text(), column);
+    }
+
+    /** The same, from its first condition on. */
+    public boolean filtersBy(String column) {
+        String[] halves = pattern().text().split("(?i)\\b(where|join|having|qualify)\\b", 2);
+        return halves.length > 1 && hasWord(halves[1], column);
+    }
+
+    private static boolean hasWord(String text, String word) {
+        return Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(word) + "(?!\\w)")
+                .matcher(text)
+                .find();
+    }
+
+    /** Whether it may pass on columns that it does not name. */
+    public boolean maySelectAll() {
+        return pattern().text().matches("(?is).*(\\*|\\bcolumns\\s*\\().*|\\s*from\\b.*");
+    }
+
     /** Tells it from another, and shows no secret. */
     public String digest() {
         return DigestUtils.sha256Hex(pattern().text()).substring(0, 16);

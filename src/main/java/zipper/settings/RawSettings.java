@@ -57,6 +57,11 @@ public final class RawSettings {
         return texts(setting) != null;
     }
 
+    boolean isFlag(Setting setting) {
+        Value value = values.get(setting);
+        return value != null && value.origin().startsWith("--");
+    }
+
     boolean isUsed(Setting setting) {
         return need.compareTo(setting.need()) >= 0;
     }

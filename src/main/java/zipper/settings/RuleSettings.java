@@ -11,6 +11,7 @@ import zipper.history.Unchanged;
  * How input rows become versions, and the limits that guard a load.
  *
  * @param deleteColumn with {@code deleteValues}, the two sides of {@code delete-when}
+ * @param keepValue the text that means "as before"; empty if NULL does, and null if nothing does
  * @param maxGap in days; {@link Period#FOREVER} for no limit
  */
 public record RuleSettings(
@@ -24,6 +25,7 @@ public record RuleSettings(
         Duplicates duplicates,
         NewColumns newColumns,
         MissingColumns missingColumns,
+        @Nullable String keepValue,
         Limit maxDelete,
         Limit maxChange,
         long maxGap)
@@ -45,7 +47,8 @@ public record RuleSettings(
     /** What becomes of a table column that the input lacks. */
     public enum MissingColumns {
         REFUSE,
-        NULL
+        NULL,
+        KEEP
     }
 
     static RuleSettings from(RawSettings given) {
@@ -63,9 +66,14 @@ public record RuleSettings(
                 given.choice(Setting.DUPLICATES, List.of(Duplicates.values())),
                 given.choice(Setting.NEW_COLUMNS, List.of(NewColumns.values())),
                 given.choice(Setting.MISSING_COLUMNS, List.of(MissingColumns.values())),
+                given.has(Setting.KEEP_VALUE) ? given.text(Setting.KEEP_VALUE) : null,
                 Limit.share(given, Setting.MAX_DELETE),
                 Limit.share(given, Setting.MAX_CHANGE),
                 given.days(Setting.MAX_GAP, 1));
+    }
+
+    public boolean keepsValues() {
+        return keepValue != null || missingColumns == MissingColumns.KEEP;
     }
 
     /** The input's columns that are read, and never stored. */

@@ -47,6 +47,11 @@ public enum Setting {
             Shape.TEXT,
             "",
             "The input column with each row's own time. The row's version starts at that time."),
+    LOG_POSITION(
+            Group.TABLE,
+            Shape.TEXT,
+            "",
+            "With starts-at: the column with each row's place in the source's log. It decides the order of a key's rows."),
     PARTITION_COLUMN(
             Group.TABLE,
             Shape.TEXT,
@@ -78,7 +83,12 @@ public enum Setting {
             Group.INPUT,
             Shape.TEXT,
             "",
-            "csv, hive, json or parquet. By default zipper goes by the file's name, and then by table-format."),
+            "csv, hive, json, parquet, debezium, canal or maxwell. By default zipper goes by the file's name, and then by table-format."),
+    INPUT_TABLE(
+            Group.INPUT,
+            Shape.TEXT,
+            "",
+            "For debezium, canal and maxwell: the table whose messages are read, such as shop.customers."),
     INPUT_QUERY(
             Group.INPUT,
             Shape.TEXT,
@@ -167,7 +177,15 @@ public enum Setting {
             "refuse",
             "What to do with input columns that the table lacks: refuse, add or skip."),
     MISSING_COLUMNS(
-            Group.RULES, Shape.TEXT, "refuse", "What to do with table columns that the input lacks: refuse, or null."),
+            Group.RULES,
+            Shape.TEXT,
+            "refuse",
+            "What to do with table columns that the input lacks: refuse, null, or keep the key's value."),
+    KEEP_VALUE(
+            Group.RULES,
+            Shape.TEXT,
+            "",
+            "A text that means \"as before\", such as __unchanged. With \"\", NULL means that."),
     MAX_DELETE(Group.RULES, Shape.TEXT, "25%", "The share of keys that one load may delete."),
     MAX_CHANGE(Group.RULES, Shape.TEXT, "90%", "The share of keys that one load may change."),
     MAX_GAP(Group.RULES, Shape.NUMBER, "", "How many days may pass between one load and the next."),

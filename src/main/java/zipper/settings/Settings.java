@@ -5,12 +5,15 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Grain;
-import zipper.history.Mode;
 import zipper.history.Unchanged;
+import zipper.schema.Names;
 import zipper.schema.Spelling;
 import zipper.time.Dates;
 import zipper.time.Zone;
@@ -40,7 +43,7 @@ public record Settings(
         }
         TableSettings table = TableSettings.from(given);
         if (table.startsAt() != null) {
-            refuseBesideEvents(given, table.startsAt().strip(), rules);
+            refuseBesideEvents(given, table, rules);
         }
         for (String column : table.reservedColumns()) {
             if (InputSettings.types(given).containsKey(column)) {
@@ -105,12 +108,8 @@ public record Settings(
         return allowed;
     }
 
-    private static void refuseBesideEvents(RawSettings given, String time, RuleSettings rules) {
-        if (given.text(Setting.MODE).equalsIgnoreCase(Mode.SNAPSHOT.label())) {
-            throw given.invalid(
-                    Setting.MODE,
-                    "With starts-at every delete needs a time, and a key that is missing from a snapshot has none. Load a full extract as an increment.");
-        }
+    private static void refuseBesideEvents(RawSettings given, TableSettings table, RuleSettings rules) {
+
         if (given.has(Setting.UNCHANGED) && rules.unchanged() == Unchanged.SKIP) {
             throw given.invalid(
                     Setting.UNCHANGED,
@@ -121,11 +120,30 @@ public record Settings(
                     rules.overwrite().isEmpty() ? Setting.UNTRACKED : Setting.OVERWRITE,
                     "With starts-at every event opens a version, no matter which columns have changed. Remove either this setting or starts-at.");
         }
-        if (time.equalsIgnoreCase(rules.deleteColumn())
-                || rules.exclude().stream().anyMatch(time::equalsIgnoreCase)) {
-            throw given.invalid(
-                    Setting.STARTS_AT, "That column must be stored, so take it out of exclude and delete-when.");
+        for (Setting setting : List.of(Setting.STARTS_AT, Setting.LOG_POSITION)) {
+            if (table.columnsIn(setting).stream().anyMatch(new Names(rules.unstored())::has)) {
+                throw given.invalid(setting, "That column must be stored, so take it out of exclude and delete-when.");
+            }
         }
+    }
+
+    /** The input's columns that are never stored. */
+    public List<String> unstored() {
+        Names named = new Names(table.orderingColumns());
+        return Stream.concat(
+                        rules.unstored().stream(),
+                        LogColumns.ALL.stream().filter(column -> input.isChangeLog() && !named.has(column)))
+                .toList();
+    }
+
+    /** The texts that stand for a value that has not changed. */
+    public List<String> placeholders() {
+        return Stream.of(
+                        rules.keepValue(),
+                        input.format() == InputFormat.DEBEZIUM ? LogColumns.DEBEZIUM_PLACEHOLDER : null)
+                .filter(StringUtils::isNotEmpty)
+                .map(Objects::requireNonNull)
+                .toList();
     }
 
     /** Whether the table holds NULL and empty as one value, as a CSV file does. */

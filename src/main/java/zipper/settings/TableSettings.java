@@ -51,6 +51,7 @@ public record TableSettings(
         String statusClosed,
         @Nullable String partitionColumn,
         @Nullable String startsAt,
+        @Nullable String logPosition,
         Map<Setting, String> roles,
         Zone zone)
         implements Serializable {
@@ -117,6 +118,7 @@ public record TableSettings(
                 given.text(Setting.STATUS_CLOSED),
                 given.optional(Setting.PARTITION_COLUMN),
                 given.optional(Setting.STARTS_AT),
+                given.optional(Setting.LOG_POSITION),
                 roles(given),
                 zone);
         table.checkBookkeeping(given);
@@ -220,10 +222,17 @@ public record TableSettings(
                         "Use different names for key, start-column, end-column and the other columns that zipper fills.");
             }
         }
-        if (startsAt != null && names.contains(lower(startsAt.strip()))) {
+        if (logPosition != null && startsAt == null) {
             throw given.invalid(
-                    Setting.STARTS_AT,
-                    "Name a column of the input that is not part of the key, and that zipper does not fill.");
+                    Setting.LOG_POSITION,
+                    "It orders events, so it needs starts-at. To order the rows of one load, set latest-by.");
+        }
+        for (Setting setting : List.of(Setting.STARTS_AT, Setting.LOG_POSITION)) {
+            if (columnsIn(setting).stream().anyMatch(column -> !names.add(lower(column.strip())))) {
+                throw given.invalid(
+                        setting,
+                        "Name a column of its own in the input: one that is not part of the key, and that zipper does not fill.");
+            }
         }
         if (partitionColumn != null && openEnd.equals(NULL_PARTITION)) {
             throw given.invalid(
@@ -314,9 +323,17 @@ public record TableSettings(
         return List.copyOf(roles.values());
     }
 
-    /** Those that a setting names: the key's, that of {@code starts-at}, or one that zipper fills. */
+    /** Those of {@code starts-at} and {@code log-position}, as far as they are set. */
+    public List<String> orderingColumns() {
+        return Stream.concat(Stream.ofNullable(startsAt), Stream.ofNullable(logPosition))
+                .toList();
+    }
+
+    /** Those that a setting names: the key's, one that orders events, or one that zipper fills. */
     public List<String> columnsIn(Setting setting) {
-        String name = setting == Setting.STARTS_AT ? startsAt : roles.get(setting);
+        String name = setting == Setting.STARTS_AT
+                ? startsAt
+                : setting == Setting.LOG_POSITION ? logPosition : roles.get(setting);
         return setting == Setting.KEY ? key : name == null ? List.of() : List.of(name);
     }
 
@@ -331,6 +348,7 @@ public record TableSettings(
         meaning.put(Setting.END_BOUND, endBound.name());
         meaning.put(Setting.PARTITION_COLUMN, Objects.toString(partitionColumn, ""));
         meaning.put(Setting.STARTS_AT, Objects.toString(startsAt, ""));
+        meaning.put(Setting.LOG_POSITION, Objects.toString(logPosition, ""));
         meaning.replaceAll((setting, name) -> lower(name));
         meaning.put(Setting.TABLE_DELIMITER, String.valueOf(delimiter));
         meaning.put(Setting.OPEN_END, openEnd);

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ import zipper.settings.Settings;
 import zipper.sql.DuckDb;
 import zipper.sql.TextTable;
 import zipper.text.Bytes;
+import zipper.time.Zone;
 
 /** The feeds that go through DuckDB: Parquet files, and a query over any rows. */
 public record DuckFeeds(InputRules rules, Workspace workspace) {
@@ -44,12 +47,12 @@ public record DuckFeeds(InputRules rules, Workspace workspace) {
                 ParquetFiles files = new ParquetFiles(input, duck, workspace.host());
                 String rows = query == null ? null : files.select(folders, Set.of());
                 if (query == null || rows == null) {
-                    folders.addedTo(sinks -> files.deliver(settings(), this::isRead, sinks))
+                    folders.addedTo(sinks -> files.deliver(settings(), rules::reads, sinks))
                             .read(parts);
                     return;
                 }
                 try {
-                    DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
+                    DuckQuery planned = new DuckQuery(duck, rows, query, rules);
                     Feed.Section result = planned.part(label(), name -> new Schema.Column(name, null));
                     Set<String> used = planned.used();
                     files.deliverBadRows(used, result, parts);
@@ -79,10 +82,14 @@ public record DuckFeeds(InputRules rules, Workspace workspace) {
                 if (!read.isEmpty()) {
                     List<String> columns = before.renamed(read.get(0).columns());
                     String rows = table.select(columns);
-                    DuckQuery planned = new DuckQuery(duck, rows, query, this::isRead);
+                    DuckQuery planned = new DuckQuery(duck, rows, query, rules);
                     Feed.Section result = planned.part(
                             label(), name -> ofText(name, read.get(0).schema(), new Names(columns).positionOf(name)));
-                    planned.deliver(rows, settings(), ends.marking(columns, result, settings(), parts.apply(result)));
+                    Zone.Use zoneUse = Collections.max(
+                            List.of(result.zoneUse(), read.get(0).zoneUse()));
+                    Supplier<Feed.Sink> sinks =
+                            parts.apply(new Feed.Section(result.name(), result.place(), result.schema(), zoneUse));
+                    planned.deliver(rows, settings(), ends.marking(columns, result, settings(), sinks));
                 }
             } catch (SQLException failure) {
                 throw failed(failure);
@@ -154,16 +161,6 @@ public record DuckFeeds(InputRules rules, Workspace workspace) {
             table.add(lines);
             badRows.deliver();
         }
-    }
-
-    /** Whether the load looks at this column of the input. One that is excluded may still order or delete rows. */
-    private boolean isRead(String column) {
-
-        return rules.renamed(List.of(column)).stream()
-                .anyMatch(name -> !rules.excludes(name)
-                        || new Names(settings().rules().latestBy()).has(name)
-                        || name.equalsIgnoreCase(settings().rules().deleteColumn())
-                        || name.equalsIgnoreCase(settings().table().startsAt()));
     }
 
     private DuckDb open() throws IOException {

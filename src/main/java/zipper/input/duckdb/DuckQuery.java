@@ -5,11 +5,11 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import zipper.input.feed.Feed;
+import zipper.rows.InputRules;
 import zipper.schema.Schema;
 import zipper.settings.Settings;
 import zipper.sql.DuckDb;
@@ -28,12 +28,18 @@ final class DuckQuery {
     private final List<Integer> read;
 
     private final QueryPlan plan;
+    private final boolean mayComputeWithKept;
 
     /** The input's columns that bear on those. */
     private final List<DuckDb.Column> used;
 
-    /** {@code rows} selects the input. {@code isRead} says whether the load reads a column of the result. */
-    DuckQuery(DuckDb duck, String rows, String query, Predicate<String> isRead) throws SQLException {
+    /** {@code rows} selects the input. */
+    DuckQuery(DuckDb duck, String rows, String query, InputRules rules) throws SQLException {
+        List<String> placeholders = rules.settings().placeholders();
+        // A query that names the placeholder sees to it.
+        this.mayComputeWithKept = rules.keepsValues()
+                && placeholders.stream().map(DuckDb::literal).noneMatch(query::contains);
+        KeptValues.define(duck, placeholders);
         this.duck = duck;
         this.query = query;
         LongNumbers.define(duck);
@@ -42,7 +48,7 @@ final class DuckQuery {
         QueryPlan.standIn(duck, input, rows);
         this.columns = duck.describe(query);
         this.read = IntStream.range(0, columns.size())
-                .filter(i -> isRead.test(columns.get(i).name()))
+                .filter(i -> rules.reads(columns.get(i).name()))
                 .boxed()
                 .toList();
         this.plan = new QueryPlan(duck, select("%s"));
@@ -80,12 +86,13 @@ final class DuckQuery {
 
     /** {@code rows} has the columns that it was planned with. */
     void deliver(String rows, Settings settings, Supplier<Feed.Sink> sinks) throws SQLException, IOException {
+        List<String> names = read.stream().map(i -> columns.get(i).name()).toList();
+        if (mayComputeWithKept) {
+            new KeptValues(duck, rows, used).requirePassedOn(select(KeptValues.DIGEST), names);
+        }
         if (plan.parsesJson()) {
             new LongNumbers(duck, rows, used)
-                    .requireKept(
-                            select(LongNumbers.DIGEST),
-                            read.stream().map(i -> columns.get(i).name()).toList(),
-                            plan.writesLongDecimalsAsJson());
+                    .requireKept(select(LongNumbers.DIGEST), names, plan.writesLongDecimalsAsJson());
         }
         duck.run("CREATE OR REPLACE VIEW input AS " + rows);
         DuckRows.deliver(duck, NAME, query, columns, List.of(), settings, sinks);

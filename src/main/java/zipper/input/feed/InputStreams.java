@@ -7,15 +7,25 @@ import java.io.SequenceInputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Enumeration;
+import java.util.function.Function;
 import org.apache.commons.io.function.IOBiConsumer;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import zipper.diagnostics.Doubts;
 import zipper.machine.Host;
+import zipper.settings.Format;
 import zipper.settings.TextSettings;
+import zipper.spill.Pipeline;
+import zipper.text.Bytes;
+import zipper.text.Chunk;
+import zipper.text.Dialect;
+import zipper.text.RecordCutter;
+import zipper.text.SkippedLines;
 import zipper.text.Utf8;
 
 /** Opens an input's files as UTF-8: unpacked, a zip's members each by itself, and transcoded. */
-record InputStreams(InputFiles files, TextSettings settings, Doubts doubts, Host host) {
+public record InputStreams(InputFiles files, TextSettings settings, Doubts doubts, Host host) {
     void read(IOBiConsumer<String, InputStream> parts) throws IOException {
         for (Path file : files.files()) {
             if (file.equals(InputFiles.STDIN)) {
@@ -38,6 +48,59 @@ record InputStreams(InputFiles files, TextSettings settings, Doubts doubts, Host
         byte[] magic = bytes.readNBytes(BinaryFormats.HEAD);
         BinaryFormats.refuse(name, magic);
         parts.accept(name, Utf8.transcode(resume(magic, 0, bytes), Charset.forName(settings.encoding())));
+    }
+
+    /** Hands each file's lines, less those that {@code skip-lines} drops, to workers of that file. */
+    public void scanLines(Function<String, Pipeline.Worker<Chunk>> workers) throws IOException {
+        read((name, in) -> Pipeline.scan(lines(name, in), () -> {
+            Pipeline.Worker<Chunk> worker = workers.apply(name);
+            return chunk -> {
+                if (chunk.firstInvalidLine() > 0) {
+                    throw TextShape.undecodable(name, chunk.firstInvalidLine(), settings);
+                }
+                return worker.work(chunk);
+            };
+        }));
+    }
+
+    private RecordCutter lines(String name, InputStream in) {
+        return new RecordCutter(
+                in,
+                Dialect.of(Format.HIVE, '\001'),
+                new RecordCutter.Options(name, RecordCutter.LONGEST_RECORD, new SkippedLines(settings.skipLines())),
+                1,
+                host.chunkSize());
+    }
+
+    /** Each line that {@code skip-lines} drops is empty, so that the others keep their numbers. */
+    InputStream withoutSkippedLines(String name, InputStream in) {
+        if (settings.skipLines().isEmpty()) {
+            return in;
+        }
+        RecordCutter cutter = lines(name, in);
+        return new SequenceInputStream(new Enumeration<InputStream>() {
+            private final Chunk chunk = new Chunk();
+            private boolean hasMore = true;
+            private long line = 1;
+
+            @Override
+            public boolean hasMoreElements() {
+                return hasMore;
+            }
+
+            @Override
+            public InputStream nextElement() {
+                hasMore = Uncheck.get(() -> cutter.next(chunk));
+                Bytes kept = new Bytes();
+                for (int record = 0; record < chunk.count(); record++) {
+                    for (; line < chunk.line(record); line++) {
+                        kept.add((byte) '\n');
+                    }
+                    kept.add(chunk.bytes(), chunk.start(record), chunk.end(record));
+                }
+                return new ByteArrayInputStream(kept.array(), 0, kept.size());
+            }
+        });
     }
 
     static InputStream resume(byte[] head, int from, InputStream rest) {

@@ -23,6 +23,7 @@ import zipper.history.Ticks;
 import zipper.schema.JsonText;
 import zipper.schema.Numbers;
 import zipper.schema.Schema;
+import zipper.time.TimeOfDay;
 
 /** Reads a database's values in their one spelling. */
 final class JdbcValues {
@@ -65,7 +66,7 @@ final class JdbcValues {
                         .orElse(null);
             // Some databases pad it, and others do not.
             case Types.CHAR, Types.NCHAR -> text(column, text -> StringUtils.stripEnd(text, " "));
-            case Types.TIME, Types.TIMESTAMP -> text(column, JdbcValues::withoutTrailingZeros);
+            case Types.TIME, Types.TIMESTAMP -> text(column, TimeOfDay::withoutTrailingZeros);
             case Types.TIMESTAMP_WITH_TIMEZONE ->
                 row -> {
                     OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
@@ -137,9 +138,5 @@ final class JdbcValues {
         return text.startsWith("0") || text.startsWith(".") || text.startsWith("-.") || text.contains("E")
                 ? new BigDecimal(text).toPlainString()
                 : text;
-    }
-
-    static String withoutTrailingZeros(String time) {
-        return time.contains(".") ? StringUtils.stripEnd(StringUtils.stripEnd(time, "0"), ".") : time;
     }
 }

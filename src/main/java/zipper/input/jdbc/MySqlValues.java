@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -19,6 +18,7 @@ import zipper.history.Ticks;
 import zipper.input.jdbc.JdbcValues.Column;
 import zipper.input.jdbc.JdbcValues.Reader;
 import zipper.schema.Schema;
+import zipper.time.TimeOfDay;
 
 /** Reads the values that MySQL, MariaDB or their driver give otherwise than JDBC says. */
 final class MySqlValues {
@@ -38,7 +38,8 @@ final class MySqlValues {
                                 usual,
                                 time -> JdbcValues.text(time.atZone(session).toInstant())));
             case "DATETIME" -> usual.readBy(dateTimes(column, usual, Ticks::text));
-            case "TIME" -> usual.readBy(JdbcValues.objects(column, Duration.class, MySqlValues::time));
+            // The driver's own text loses the zeros that a fraction starts with.
+            case "TIME" -> usual.readBy(JdbcValues.objects(column, Duration.class, TimeOfDay::text));
             case "BIT" -> usual.readBy(bits(columns, column));
             default -> usual;
         };
@@ -54,19 +55,6 @@ final class MySqlValues {
                 return usual.reader().read(row);
             }
         };
-    }
-
-    /** The driver's own text loses the zeros that a fraction starts with. A TIME can be negative, and longer than a day. */
-    private static String time(Duration time) {
-        Duration length = time.abs();
-        return JdbcValues.withoutTrailingZeros(String.format(
-                Locale.ROOT,
-                "%s%02d:%02d:%02d.%09d",
-                time.isNegative() ? "-" : "",
-                length.toHours(),
-                length.toMinutesPart(),
-                length.toSecondsPart(),
-                length.toNanosPart()));
     }
 
     /** A BIT that the query computes comes as its bytes or as the digits of its number, and the server does not say which. */
