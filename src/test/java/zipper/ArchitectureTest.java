@@ -31,6 +31,7 @@ class ArchitectureTest {
                     "local",
                     "output",
                     "input",
+                    "input.changelog",
                     "input.jdbc",
                     "input.duckdb",
                     "input.feed",

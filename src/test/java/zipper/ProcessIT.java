@@ -185,7 +185,7 @@ class ProcessIT {
                 "input = 'in.csv'", "starts-at = 'at'", "date-format = 'yyyy-MM-dd HH:mm:ss'", "time-zone = 'UTC'");
         assertThat(shell.ends(3, MERGE)).contains("key id=1", "the limit for one key", "JAVA_OPTS");
         shell.run(
-                "cut -d, -f1-7 in.csv > narrow.csv; zipper merge --date 2020-01-02 --input narrow.csv; zipper verify");
+                "cut -d, -f1-6 in.csv > narrow.csv; zipper merge --date 2020-01-02 --input narrow.csv; zipper verify");
         assertThat(shell.run(MERGE + " --input narrow.csv --amend")).contains("1 open of 190000 rows");
     }
 

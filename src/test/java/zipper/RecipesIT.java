@@ -148,6 +148,36 @@ class RecipesIT {
         folder.write("backfill/customers/in/2024-05-01.csv", "id,town\n1,Wuhan\n");
     }
 
+    @Test
+    void theSettingsForDmsLetAChangeOvertakeTheFullLoad() throws IOException {
+        configure("change_seq");
+        String header = "Op,changed_at,id,plan,change_seq\n";
+        folder.run(
+                "merge --date 2024-04-30 --input",
+                folder.write("LOAD1.csv", header + "I,2024-05-01 00:10:00.000000,1,free,\n"));
+        folder.write(
+                "in/2024/05/01/a.csv",
+                header + "U,2024-05-01 00:05:00.000000,1,team,20240501000500000000000000000000005\n");
+        folder.run("backfill");
+        assertThat(folder.run("history 1 --columns plan")).isEqualTo("plan\nteam\n");
+    }
+
+    @Test
+    void theSettingsForDeltaTakeUpdatesDeletesAndOverwrites() throws IOException {
+        configure("_commit_version");
+        Sql.parquet(folder, "in/2024-05-01/part-0.parquet", """
+                SELECT *, TIMESTAMPTZ '2024-05-01 00:00:00Z' + to_hours(_commit_version) AS _commit_timestamp FROM (VALUES
+                (1, 'a', 'insert', 1), (2, 'a', 'insert', 1), (3, 'a', 'insert', 1), (1, 'b', 'update_postimage', 2), (1, 'a', 'update_preimage', 2),
+                (2, 'c', 'insert', 3), (2, 'a', 'delete', 3), (3, 'a', 'delete', 3)) AS changes(id, plan, _change_type, _commit_version)""");
+        folder.run("backfill");
+        assertThat(folder.run("asof --date 2024-05-01 --columns id,plan").lines())
+                .containsExactlyInAnyOrder("id,plan", "1,b", "2,c");
+    }
+
+    private void configure(String words) throws IOException {
+        folder.write("zipper.toml", first("change-feeds.md", "```toml\n([^`]*" + words + "[^`]*)```"));
+    }
+
     /** Runs the commands that create the page's table, with these further flags for {@code init}. */
     private void typeFirstBlock(String page, String settings) throws IOException {
         new Shell(path)

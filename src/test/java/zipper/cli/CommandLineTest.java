@@ -89,7 +89,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"erase", "log --position", "merge --date 2020-01-01 --untracked price"})
+    @ValueSource(strings = {"erase", "log --colour", "merge --date 2020-01-01 --untracked price"})
     void nothingFarIsOffered(String command) {
         assertThat(folder.fails(2, command)).doesNotContain("Did you mean");
     }

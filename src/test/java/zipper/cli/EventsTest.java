@@ -73,13 +73,8 @@ class EventsTest extends FolderCase {
         assertThat(folder.mergeFails(3, 11, events("1,b,2999-01-01,")))
                 .contains("in.csv:2", "later than tomorrow", "--force");
         assertThat(folder.mergeFails(3, 11, events("1,a,@1 09:00,D"))).contains("in.csv:2", "wipe", "--force");
-        for (String flag : List.of(
-                "--mode snapshot",
-                "--untracked v",
-                "--exclude at",
-                "--engine spark",
-                "--starts-at id",
-                "--starts-at v")) {
+        for (String flag :
+                List.of("--untracked v", "--exclude at", "--engine spark", "--starts-at id", "--starts-at v")) {
             assertThat(folder.mergeFails(2, 11, events("1,b,@2,"), flag)).contains("starts-at");
         }
     }

@@ -144,6 +144,21 @@ class GoldenLedgerTest {
     }
 
     @Test
+    void formatThreeKnowsPositionsOvertakenRowsAndTheStepsOfASnapshot() {
+        Folder folder = golden("3-positions");
+        folder.merge(4, "id,v,at,pos,op\n1,full,2020-01-01 10:05,,\n2,late,2020-01-01 10:01,8,\n");
+        assertThat(folder.rows())
+                .containsExactly("1,a,1 10:00:00,5,1 10:00:00,2 23:59:59", "3,c,1 10:00:00,,1 10:00:00,- 23:59:59");
+        folder.run("rollback --to 2020-01-01");
+        assertThat(folder.rows()).containsExactly("1,full,1 10:05:00,,1 10:05:00,- 23:59:59");
+    }
+
+    @Test
+    void formatThreeKnowsThatALoadKeptValues() {
+        assertThat(golden("3-kept").fails(3, "revert --date 2020-01-01")).contains("kept-values");
+    }
+
+    @Test
     void aNewerOrDamagedLedgerIsRefusedAndLeftAlone() {
         Folder folder = golden(LedgerFormat.VERSION);
         String ledger = folder.read(LEDGER);
