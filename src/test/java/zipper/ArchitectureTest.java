@@ -25,6 +25,8 @@ class ArchitectureTest {
                     "cli.terminal",
                     "spark",
                     "spark.catalog",
+                    "database",
+                    "database.dialect",
                     "files",
                     "files.parts",
                     "files.store",
@@ -73,12 +75,14 @@ class ArchitectureTest {
     @Test
     void onlyTheCommandLineAndTheEnginesAskWhichEngineRuns() {
         noClasses()
-                .that(resideOutsideOfPackages("zipper.cli..", "zipper.files..", "zipper.spark..")
+                .that(resideOutsideOfPackages("zipper.cli..", "zipper.files..", "zipper.database..", "zipper.spark..")
                         .and(not(belongToAnyOf(EngineTraits.class))))
                 .should()
                 .accessField(EngineTraits.class, "SPARK")
                 .orShould()
                 .accessField(EngineTraits.class, "LOCAL")
+                .orShould()
+                .accessField(EngineTraits.class, "DATABASE")
                 .orShould()
                 .callMethod(Settings.class, "spark")
                 .check(CLASSES);

@@ -42,6 +42,7 @@ public enum Guard {
     LOST_DELETES(
             "A repair or an import would lose the remembered deletes, so a late event could reopen a deleted key."),
     LOST_ERASURES("Erased keys could come back."),
+    CASCADE("In a database, a foreign key would delete or change the facts that point at a row."),
     ORPHANED_LEDGER("A table has no ledger, but another ledger in its folder seems to belong to it."),
     MISTYPED_EXCLUDE("A name in exclude looks like a typo for a column that would be stored.", Failure.Kind.USAGE),
     RENAMED_TWICE("An import may apply rename a second time.", Failure.Kind.USAGE),

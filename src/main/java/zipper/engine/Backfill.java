@@ -76,6 +76,11 @@ public final class Backfill {
             throws IOException {
         State state = first;
         for (long time : nights) {
+            String obstacle = commands.table.endOfRehearsal();
+            if (obstacle != null) {
+                Log.warn(obstacle + ", so this dry run stops before " + commands.text(time) + ".");
+                break;
+            }
             commands.committer.recover();
             Load old = outdated.get(time);
             reports.accept(commands.merge(

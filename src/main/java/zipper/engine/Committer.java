@@ -58,26 +58,46 @@ public final class Committer implements Closeable {
     /** Deletes all that the live ledger has no use for. */
     private void sweep(Ledger live) throws IOException {
         // Listed before the lock is checked, so that none of them can be a later run's.
+        Set<String> unused = unusedBy(live);
+        if (publisher.isLocked()) {
+            publisher.finish(live);
+            delete(unused);
+        }
+        publisher.end();
+    }
+
+    private Set<String> unusedBy(Ledger live) throws IOException {
         Set<String> unused = new TreeSet<>(stored.files.list());
         unused.removeIf(publisher
                 .leftovers(live)
                 .or(LedgerFile::isOfLoads)
                 .or(LedgerFile.ERASED::matches)
                 .negate());
-        if (publisher.isLocked()) {
-            publisher.finish(live);
-
-            unused.removeAll(live.files());
-            try {
-                for (LoadLog log : live.logs()) {
-                    unused.removeAll(log.files());
-                }
-            } catch (Failure damaged) {
-                unused.removeIf(LedgerFile::isOfLoads);
+        unused.removeAll(live.files());
+        try {
+            for (LoadLog log : live.logs()) {
+                unused.removeAll(log.files());
             }
-            delete(unused);
+        } catch (Failure damaged) {
+            unused.removeIf(LedgerFile::isOfLoads);
         }
-        publisher.end();
+        return unused;
+    }
+
+    /** Tells it from the two ledgers, since a store may have too many files to list each night. */
+    private static Set<String> spent(Ledger previous, Ledger next) throws IOException {
+        Set<String> spent = previous.files();
+        spent.removeAll(next.files());
+        try {
+            spent.addAll(LoadLog.filesOnlyOf(previous.logs(), next.logs()));
+        } catch (Failure damaged) {
+            Log.detail("some loads cannot be read, so zipper does not delete their files");
+        }
+        return spent;
+    }
+
+    private static boolean needsSweep(Ledger previous, Ledger next) {
+        return previous.serial() == 0 || next.available() == Ledger.Available.NEITHER;
     }
 
     private void stage(String file, byte[] bytes) throws IOException {
@@ -122,6 +142,9 @@ public final class Committer implements Closeable {
                     name + " was changed outside zipper during this run.",
                     "Find what else writes to it, and run `zipper repair`.");
         }
+        if (publisher.isTransactional()) {
+            delete(needsSweep(previous, next) ? unusedBy(next) : spent(previous, next));
+        }
         Log.detail("staged; committing");
         inDoubt = true;
         publisher.publish(before, next);
@@ -129,7 +152,9 @@ public final class Committer implements Closeable {
         stored.use(next, false);
         try {
             table.advance();
-            tidyAfter(previous, next);
+            if (!publisher.isTransactional()) {
+                tidyAfter(previous, next);
+            }
             Log.detail("committed");
         } catch (Exception failure) {
             if (next.available() == Ledger.Available.NEITHER) {
@@ -170,25 +195,17 @@ public final class Committer implements Closeable {
         }
     }
 
-    /** Tells what is spent from the two ledgers, since a store may have too many files to list each night. */
     private void tidyAfter(Ledger previous, Ledger next) throws IOException {
         if (next.available() == Ledger.Available.NEITHER && !publisher.isLocked()) {
             throw LockFile.lost(stored.files.locate("lock"));
         }
-        if (previous.serial() == 0 || next.available() == Ledger.Available.NEITHER || !publisher.isLocked()) {
+        if (needsSweep(previous, next) || !publisher.isLocked()) {
             sweep(next);
             return;
         }
         publisher.finish(next);
         publisher.release(previous, next);
-        Set<String> spent = previous.files();
-        spent.removeAll(next.files());
-        delete(spent);
-        try {
-            delete(LoadLog.filesOnlyOf(previous.logs(), next.logs()));
-        } catch (Failure damaged) {
-            Log.detail("some loads cannot be read, so zipper does not delete their files");
-        }
+        delete(spent(previous, next));
         publisher.end();
     }
 

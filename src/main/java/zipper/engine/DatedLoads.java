@@ -66,7 +66,10 @@ final class DatedLoads extends LoadCommands {
         checks.checkLaterLoads(time, loads);
 
         checks.checkShares(
-                time, staged, rule.isLatest() ? before.open() : staged.holding(), load.mode() == Mode.SNAPSHOT);
+                time,
+                staged,
+                rule.isLatest() ? before.open() : staged.holding().getAsLong(),
+                load.mode() == Mode.SNAPSHOT);
         if (load.hasKeys()) {
             input.stageKeys().accept(load);
         }
@@ -160,6 +163,6 @@ final class DatedLoads extends LoadCommands {
 
     @Override
     long holding(State before, Staged staged) {
-        return staged.holding();
+        return staged.holding().getAsLong();
     }
 }

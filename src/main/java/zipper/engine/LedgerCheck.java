@@ -47,7 +47,7 @@ public final class LedgerCheck {
     State recorded() throws IOException {
         if (table.stored().isLost()) {
             throw Failure.unsound(
-                    table.stored().place + " is missing, though its folder holds the history of earlier loads.",
+                    table.stored().place + " is missing, though the history of earlier loads lies beside it.",
                     "Restore it from a backup. Or run `zipper repair`, which infers the loads from the table and deletes the rest of that history.");
         }
         State state = table.ledger().state();
@@ -121,7 +121,7 @@ public final class LedgerCheck {
                     setting + " is " + Wording.quoted(given) + ", but the ledger of " + name + " fixed it as "
                             + Wording.quoted(recorded) + ".",
                     "Use the ledger's value. A different one would change what the stored rows mean."
-                            + (settings.engine().readsInputs && !setting.equals(Setting.TIME_ZONE.label())
+                            + (settings.engine().keepsFiles && !setting.equals(Setting.TIME_ZONE.label())
                                     ? " To change it, import the table into a new one that has the setting, as in `zipper init --source "
                                             + name + " --table NEW`."
                                     : ""));
@@ -133,7 +133,7 @@ public final class LedgerCheck {
             throw table.ledger().contents().exists()
                     ? Failure.unsound(
                             name + " is missing, though its ledger records it.",
-                            "Restore it, and run `zipper repair` if it is an older copy. To start anew, delete the ledger's folder, "
+                            "Restore it, and run `zipper repair` if it is an older copy. To start anew, delete its ledger, "
                                     + table.stored().files.locate("") + ".")
                     : Failure.unsound(
                             name + " does not exist.",

@@ -1,6 +1,7 @@
 package zipper.engine;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Guards;
 import zipper.history.Rule;
 
@@ -26,6 +27,14 @@ public interface LockedTable extends Table {
     /** Puts back the ledger's parts that a catalog has dropped, and returns how many. */
     default int restoreParts(Guards guards) throws IOException {
         return 0;
+    }
+
+    /** Stages the way to the other generation. A table that keeps whole parts for undo has nothing to stage. */
+    default void stageSwap() throws IOException {}
+
+    /** Why a dry run cannot try a further load, to start a sentence; null if it can. */
+    default @Nullable String endOfRehearsal() {
+        return null;
     }
 
     /** Moves on to what was staged. */

@@ -22,6 +22,7 @@ import zipper.ledger.LedgerFile;
 import zipper.ledger.LoadLog;
 import zipper.ledger.State;
 import zipper.rows.Layout;
+import zipper.schema.Names;
 import zipper.time.Zone;
 
 /** The command that mends a table's faults, and accepts it into its ledger. */
@@ -48,8 +49,13 @@ public final class Repair extends WritingCommands {
         Generation before = new Generation(table.contents(), recorded);
         LedgerDamage damage = LedgerDamage.of(table);
         checkForOrphanedLedger();
-        RepairPlan plan =
-                RepairPlan.of(recorded, before.contents(), census.rowsFound(), faults.total(), damage, dating);
+        RepairPlan plan = RepairPlan.of(
+                hasColumnsOf(recorded) ? recorded : null,
+                before.contents(),
+                census.rowsFound(),
+                faults.total(),
+                damage,
+                dating);
         if (plan == RepairPlan.NOTHING) {
             return report(restored, 0, "", requireNonNull(recorded));
         }
@@ -78,6 +84,12 @@ public final class Repair extends WritingCommands {
                         ? ""
                         : mends.tally().remarks(Remark.OPEN_AND_DELETED).list(),
                 after);
+    }
+
+    /** A column that held only NULL can go from a database with no trace in the contents. */
+    private boolean hasColumnsOf(@Nullable State recorded) throws IOException {
+        return recorded != null
+                && recorded.columns().stream().allMatch(new Names(table.layout().columns())::has);
     }
 
     /** With what the ledger knew besides the rows. */

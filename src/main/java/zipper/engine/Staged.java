@@ -1,6 +1,7 @@
 package zipper.engine;
 
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import zipper.history.Tally;
 import zipper.ledger.Contents;
@@ -12,7 +13,7 @@ import zipper.rows.NewKeys;
  *
  * @param changes whether any row or column is another than before
  * @param tally what the rule planned
- * @param holding how many versions held at the rule's time before it; not counted for the latest load
+ * @param holding how many versions held at the rule's time before it; not known for the latest load
  * @param newKeys null where there is no input
  */
 public record Staged(
@@ -21,12 +22,12 @@ public record Staged(
         Layout layout,
         Tally tally,
         Applied applied,
-        long holding,
+        LongSupplier holding,
         @Nullable NewKeys newKeys) {
     /** For a change that leaves every row as it is. */
     public static Staged nothing(
             Contents contents, Layout layout, Tally tally, long holding, @Nullable NewKeys newKeys) {
-        return new Staged(contents, false, layout, tally, new Applied(0, 0, Set.of()), holding, newKeys);
+        return new Staged(contents, false, layout, tally, new Applied(0, 0, Set.of()), () -> holding, newKeys);
     }
 
     /**

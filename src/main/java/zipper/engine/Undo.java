@@ -37,6 +37,7 @@ public final class Undo extends WritingCommands {
         if (damage != null) {
             throw damage;
         }
+        table.stageSwap();
         Journal.Line line = ledger.permanent().journal().swapping(action);
         committer.commit(ledger.swapped(), null, line);
         return Report.ofGeneration(line, spare, settings.grain());

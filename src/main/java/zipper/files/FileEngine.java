@@ -11,19 +11,19 @@ import zipper.diagnostics.Doubts;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guards;
 import zipper.engine.Access;
-import zipper.engine.Engine;
 import zipper.engine.Questions;
 import zipper.engine.Table;
 import zipper.files.store.DiskStore;
 import zipper.input.feed.InputDates;
 import zipper.ledger.State;
+import zipper.local.LocalEngine;
 import zipper.local.LocalTable;
 import zipper.machine.Host;
 import zipper.settings.InputSettings;
 import zipper.settings.Settings;
 
 /** Opens a table that is kept in files. */
-public record FileEngine(Settings settings, Host host) implements Engine {
+public record FileEngine(Settings settings, Host host) implements LocalEngine {
     @Override
     public Table read() throws IOException {
         return open();
@@ -65,7 +65,7 @@ public record FileEngine(Settings settings, Host host) implements Engine {
             Stream.ofNullable(store.signOfLedger()).forEach(doubts::add);
             return null;
         }
-        if (store.owns(Path.of(settings.table().name()))) {
+        if (settings.engine().keepsFiles && store.owns(Path.of(settings.table().name()))) {
             throw Failure.usage(
                     settings.table().name() + " would lie inside the source, and break it.", "Name another place.");
         }
@@ -73,12 +73,12 @@ public record FileEngine(Settings settings, Host host) implements Engine {
                 .lock(new Access(Duration.ZERO, true, false, false, 0));
     }
 
-    /** Whether writing this file would harm the table or its ledger. */
+    @Override
     public boolean owns(Path file) throws IOException {
         return DiskStore.of(settings.table(), host).owns(file);
     }
 
-    /** Makes a file that shows the table's rows no more readable than the table. */
+    @Override
     public void limitAccess(Path file) throws IOException {
         DiskStore.of(settings.table(), host).limitAccess(file);
     }

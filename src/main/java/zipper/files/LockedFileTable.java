@@ -21,14 +21,12 @@ import zipper.history.Rule;
 import zipper.history.Tally;
 import zipper.history.Tally.Count;
 import zipper.input.InputRows;
-import zipper.ledger.ErasedKeys;
 import zipper.local.Change;
 import zipper.local.FiledKeyHistory;
 import zipper.local.KeyHistory;
 import zipper.local.LocalTable;
 import zipper.machine.Host;
 import zipper.machine.Workspace;
-import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.NewKeys;
 import zipper.settings.Format;
@@ -67,10 +65,7 @@ final class LockedFileTable extends FileTable implements LocalTable {
     @Override
     public Staged stage(Rule rule) throws IOException {
         if (rule instanceof Rule.ForEachKey byKey) {
-            try (InputRows none = newRows(new InputRules(settings), ErasedKeys.NONE)) {
-                none.rows.index();
-                return stage(byKey, none);
-            }
+            return stageWithoutInput(byKey);
         }
         Tally total = new Tally();
         try (Rewrite rewrite = newRewrite(layout())) {
@@ -129,7 +124,7 @@ final class LockedFileTable extends FileTable implements LocalTable {
         TableText next = rewrite.finish();
         staged = next;
         boolean changes = !next.contents().matches(contents());
-        return new Staged(next.contents(), changes, rewrite.layout, tally, rewrite.applied(), holding, newKeys);
+        return new Staged(next.contents(), changes, rewrite.layout, tally, rewrite.applied(), () -> holding, newKeys);
     }
 
     @Override

@@ -36,6 +36,7 @@ import zipper.rows.InputRules;
 import zipper.rows.KeptFields;
 import zipper.rows.Layout;
 import zipper.rows.Ranking;
+import zipper.rows.StoredColumn;
 import zipper.rows.Witness;
 import zipper.schema.Names;
 import zipper.schema.Schema;
@@ -60,12 +61,22 @@ public final class InputRows implements Closeable {
     private @Nullable InputEvents events;
     private @Nullable InputColumns lastMapping;
     private @Nullable Ranking ranking;
+    private final StoredColumn.Finder storage;
+
+    /** For each value of a row, the column that stores it, if the table has types. */
+    private final List<@Nullable StoredColumn> stored = new ArrayList<>();
 
     /** For each value of a row, its position among the table's columns. */
     private int[] positions = {};
 
     /** No rows yet, and none of the erased keys later. {@code layout} is null where the input is to shape a new table. */
-    public InputRows(InputRules rules, @Nullable Layout layout, ErasedKeys erasedKeys, Workspace workspace) {
+    public InputRows(
+            InputRules rules,
+            @Nullable Layout layout,
+            StoredColumn.Finder storage,
+            ErasedKeys erasedKeys,
+            Workspace workspace) {
+        this.storage = storage;
         this.rules = rules;
         this.settings = rules.settings();
         this.workspace = workspace;
@@ -121,6 +132,11 @@ public final class InputRows implements Closeable {
                         .columns()
                         .forEach(column -> given.merge(
                                 column.name(), column, (first, later) -> first.type() == null ? later : first));
+                if (stored.isEmpty()) {
+                    targets.forEach(
+                            name -> stored.add(storage.of(given.getOrDefault(name, new Schema.Column(name, null)))));
+                }
+                mapping.storeIn(stored);
                 findings.use(part.zoneUse());
                 lastMapping = mapping;
                 long start = places.add(part.name());
@@ -141,9 +157,17 @@ public final class InputRows implements Closeable {
         return layout;
     }
 
-    /** What the source says of the table's columns. */
+    /** What the source says of the table's columns, unless they have types of their own. */
     public Schema schema() {
-        return new Schema(List.copyOf(given.values()));
+        Map<String, Schema.Column> columns = new LinkedHashMap<>(given);
+        for (int i = 0; i < stored.size(); i++) {
+            StoredColumn column = stored.get(i);
+            String name = layout().columns().get(positions[i]);
+            if (column != null && column.comparedAs() != null) {
+                columns.put(name, new Schema.Column(name, column.comparedAs()));
+            }
+        }
+        return new Schema(List.copyOf(columns.values()));
     }
 
     /** How many rows were left out for their keys. */
@@ -215,6 +239,12 @@ public final class InputRows implements Closeable {
     public @Nullable Failure objectionTo(InputRow row) {
         for (int i = 0; i < positions.length && !row.deletes(); i++) {
             String value = row.values().get(i);
+            StoredColumn column = stored.get(i);
+            if (value == null && column != null && !column.takesNull()) {
+                return Failure.refused(
+                        layout().columns().get(positions[i]) + " is NULL, which its column does not allow.",
+                        "Give the row a value there, or drop the column's NOT NULL.");
+            }
             String objection = Kept.is(value) ? null : layout().objectionTo(positions[i], value);
             if (objection != null) {
                 return Failure.refused(

@@ -2,8 +2,10 @@ package zipper.local;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
@@ -12,6 +14,7 @@ import zipper.history.EventRule;
 import zipper.history.KeyRunner;
 import zipper.history.Listings;
 import zipper.history.Outcome;
+import zipper.history.Row;
 import zipper.history.Rule;
 import zipper.history.Tally;
 import zipper.history.Tally.Count;
@@ -65,6 +68,24 @@ public final class Change implements Closeable {
             keys.forEach(key -> groups.packKey(key, entries));
             return () -> groups.add(entries);
         });
+    }
+
+    /** Hands over each key that the input or a load which is taken out lists, once. It comes after {@link #recall}. */
+    public void listKeys(Consumer<Row> keys) throws IOException {
+        int parts = input.layout().key().length;
+        for (KeyGroups listed : List.of(input.rows, takenOut)) {
+            listed.visit(entries -> {
+                List<Row> found = new ArrayList<>();
+                Entry other = input.rows.newEntry();
+                for (Entry entry : entries) {
+                    if (listed.equals(input.rows)
+                            || !input.rows.find(entry.bytes(), Entries.KEY, entry.payload(), other)) {
+                        found.add(entry.key(parts));
+                    }
+                }
+                return () -> found.forEach(keys);
+            });
+        }
     }
 
     /** For one thread. */

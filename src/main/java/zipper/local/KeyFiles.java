@@ -51,7 +51,7 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
     }
 
     /** Throws if the file turns out to be missing or damaged. */
-    void read(String file, IOConsumer<Bytes> records) throws IOException {
+    public void read(String file, IOConsumer<Bytes> records) throws IOException {
         if (!tryRead(file, records)) {
             throw LedgerDamage.lost(files, file);
         }
@@ -90,7 +90,7 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
     }
 
     /** {@code records} writes what {@link #frame} gives. */
-    void stage(String name, IOConsumer<OutputStream> records) throws IOException {
+    public void stage(String name, IOConsumer<OutputStream> records) throws IOException {
         files.stage(name, file -> {
             CRC32 checksum = new CRC32();
             OutputStream out = new BufferedOutputStream(new CheckedOutputStream(file, checksum), BUFFER);
@@ -101,7 +101,7 @@ public record KeyFiles(LedgerFiles files, int keyParts) implements KeyRecords {
         });
     }
 
-    static void frame(Bytes record, int from, int to, Bytes into) {
+    public static void frame(Bytes record, int from, int to, Bytes into) {
         for (int shift = 24; shift >= 0; shift -= 8) {
             into.add((byte) ((to - from) >>> shift));
         }

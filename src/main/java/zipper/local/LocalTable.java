@@ -17,6 +17,7 @@ import zipper.ledger.ErasedKeys;
 import zipper.machine.Workspace;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
+import zipper.rows.StoredColumn;
 import zipper.settings.Settings;
 
 /** A table whose rules run in this process. It says how it applies edits, and gets every input and the import from here. */
@@ -38,6 +39,14 @@ public interface LocalTable extends LockedTable, Source.Receiver {
 
     /** Stages a new table, whose numbers go on from {@code greatestNumber}, and gives it as it is staged. */
     Table stageNew(Layout layout, long greatestNumber, IOConsumer<Supplier<RowWriter>> filling) throws IOException;
+
+    /** Applies a rule with no input. */
+    default Staged stageWithoutInput(Rule.ForEachKey rule) throws IOException {
+        try (InputRows none = newRows(new InputRules(settings()), ErasedKeys.NONE)) {
+            none.rows.index();
+            return stage(rule, none);
+        }
+    }
 
     /** Takes one thread's whole rows, until it delivers them. */
     interface RowWriter {
@@ -63,6 +72,11 @@ public interface LocalTable extends LockedTable, Source.Receiver {
     }
 
     default InputRows newRows(InputRules rules, ErasedKeys erased) throws IOException {
-        return new InputRows(rules, knownLayout(), erased, workspace());
+        return new InputRows(rules, knownLayout(), storage(), erased, workspace());
+    }
+
+    /** What an input's values must fit. */
+    default StoredColumn.Finder storage() throws IOException {
+        return StoredColumn.Finder.NONE;
     }
 }

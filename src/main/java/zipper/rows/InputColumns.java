@@ -52,6 +52,9 @@ public final class InputColumns implements Serializable {
     private final boolean areStored;
     private final @Nullable DeleteMarker marker;
 
+    /** By field. Spark, to which this is sent, has none. */
+    private transient @Nullable StoredColumn @Nullable [] storage;
+
     /** Where a change log says what happened to the row; {@link Names#ABSENT} for any other input. */
     private final int operationSource;
 
@@ -94,6 +97,21 @@ public final class InputColumns implements Serializable {
         }
     }
 
+    /** From now on each value must fit the column that stores it. {@code columns} are in the order of the targets. */
+    public void storeIn(List<@Nullable StoredColumn> columns) {
+        @Nullable StoredColumn[] byField = new StoredColumn[types.length];
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i] != Names.ABSENT) {
+                byField[sources[i]] = columns.get(i);
+            }
+        }
+        storage = byField;
+    }
+
+    private @Nullable StoredColumn storedIn(int source) {
+        return storage == null ? null : storage[source];
+    }
+
     /** What the source says of those of the targets that it has, under these names. */
     public Schema schemaAs(List<String> targets) {
         return new Schema(IntStream.range(0, sources.length)
@@ -125,7 +143,8 @@ public final class InputColumns implements Serializable {
     /** Whether {@link #clean} can change the field. */
     public boolean respells(int source) {
         return source != Names.ABSENT
-                && (settings.input().trim()
+                && (storedIn(source) != null
+                        || settings.input().trim()
                         || dateSources.get(source)
                         || shortYears.get(source)
                         || holdsTimes(source)
@@ -146,6 +165,21 @@ public final class InputColumns implements Serializable {
 
     /** The value that the table stores for a field. */
     public @Nullable String clean(int source, @Nullable String field, Witness witness) {
+        StoredColumn column = storedIn(source);
+        String value = bySettings(source, field, witness);
+        if (column == null || field == null || value == null) {
+            return value;
+        }
+        try {
+            return column.keepsOffsets() && withOffset(source, Names.trimmed(field)) != null
+                    ? column.fit(field, '.')
+                    : column.fit(value, types[source] == null ? decimalMark(source, column.comparedAs(), value) : '.');
+        } catch (Failure unfit) {
+            throw unfit.at(header.get(source));
+        }
+    }
+
+    private @Nullable String bySettings(int source, @Nullable String field, Witness witness) {
         String value = field == null ? null : trimmed(field);
         ValueType type = types[source];
         try {
@@ -174,8 +208,14 @@ public final class InputColumns implements Serializable {
     }
 
     private @Nullable String typed(int source, ValueType type, @Nullable String value) {
+        return spelling.read(type, value, decimalMark(source, type, value));
+    }
+
+    /** Throws if the value shows that it is in doubt. */
+    private char decimalMark(int source, @Nullable ValueType type, @Nullable String value) {
         if (given[source].form() == Schema.Form.TEXT_WITH_SEMICOLONS
                 && settings.input().decimalSetting() == null
+                && type != null
                 && type.isNumber()
                 && value != null
                 && Numbers.hasAmbiguousComma(Names.trimmed(value))) {
@@ -183,8 +223,7 @@ public final class InputColumns implements Serializable {
                     "in a file with semicolons, the comma in " + Wording.quoted(value) + " may be the decimal mark.",
                     "Set input-decimal = \",\" if it is, or input-decimal = \".\" if it groups thousands.");
         }
-        return spelling.read(
-                type, value, given[source].isText() ? settings.input().decimalMark() : '.');
+        return given[source].isText() ? settings.input().decimalMark() : '.';
     }
 
     private void checkYear(int source, String value, Witness witness) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import zipper.history.InputRow;
 import zipper.history.Kept;
@@ -33,7 +32,7 @@ final class LatestValues {
 
     /** A delete has the last word on every column. */
     void enter(InputRow row) {
-        Map<InputRow, Integer> orders = new IdentityHashMap<>(4);
+        IdentityHashMap<InputRow, Integer> orders = new IdentityHashMap<>(4);
         for (int column = 0; column < latest.length; column++) {
             String value = row.values().get(column);
             InputRow held = latest[column];

@@ -62,6 +62,11 @@ public final class Numbers {
         return true;
     }
 
+    /** A database's text of a floating-point number, as Java can parse it. */
+    public static String asJavas(String number) {
+        return number.endsWith("inf") ? number.replace("inf", "Infinity") : number.replace("nan", "NaN");
+    }
+
     /** The fewest digits that read back, and no exponent. Java 17's own text may have more. */
     public static String shortest(double value) {
         return shortest(

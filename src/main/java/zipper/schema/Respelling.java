@@ -2,8 +2,10 @@ package zipper.schema;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +30,15 @@ public final class Respelling {
     private static final class Rare {
         static final Pattern EXPONENT = Pattern.compile("-?\\d([.,]\\d+[eE]\\+?|[eE]\\+)\\d\\d");
     }
+
+    /** For a table in which a key's other spellings must be looked up one by one: those that are likely. */
+    public static final List<UnaryOperator<String>> USUAL = List.of(
+            Names::trimmed,
+            Respelling::folded,
+            part -> folded(part).toUpperCase(Locale.ROOT),
+            part -> Names.trimmed(part).toLowerCase(Locale.ROOT),
+            part -> Names.trimmed(part).toUpperCase(Locale.ROOT),
+            part -> StringUtils.capitalize(Names.trimmed(part).toLowerCase(Locale.ROOT)));
 
     private Respelling() {}
 

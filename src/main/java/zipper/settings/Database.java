@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Passwords;
 
-/** How to log in to an input that is a JDBC URL. {@code classPath} names other drivers. */
+/** How to log in to a database. {@code classPath} names other drivers. */
 public record Database(String user, String password, String classPath) implements Serializable {
-    private static final String LOGIN_BEFORE_HOST = "(?is)jdbc:(postgresql|mysql|mariadb)://[^?]*@.*";
+    private static final String DUCKDB_FILE = "(?s)jdbc:duckdb:(?!:|\\w\\w+:)([^;]+)(.*)";
+
+    static final String LOGIN_BEFORE_HOST = "(?is)jdbc:(postgresql|mysql|mariadb)://[^?]*@.*";
 
     /** Taken for a path, any of these would show its password. */
     private static final String OTHER_URL =
@@ -46,9 +48,14 @@ public record Database(String user, String password, String classPath) implement
 
     /** The URL with the path of a DuckDB file, if that is relative, starting from this folder. */
     public static String located(String url, Path folder) {
-        Matcher file =
-                Pattern.compile("(?s)jdbc:duckdb:(?!:|\\w\\w+:)([^;]+)(.*)").matcher(url);
+        Matcher file = Pattern.compile(DUCKDB_FILE).matcher(url);
         return file.matches() ? "jdbc:duckdb:" + folder.resolve(file.group(1)) + file.group(2) : url;
+    }
+
+    /** Null unless it is the URL of a DuckDB file. */
+    public static @Nullable Path fileOf(String url) {
+        Matcher file = Pattern.compile(DUCKDB_FILE).matcher(url);
+        return file.matches() ? Path.of(file.group(1)) : null;
     }
 
     public static boolean isMySql(String url) {

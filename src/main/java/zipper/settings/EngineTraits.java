@@ -9,9 +9,28 @@ public enum EngineTraits {
         @Override
         @Nullable
         String objectionTo(Setting setting, RawSettings given) {
-            return setting == Setting.INPUT_WHERE && given.optional(setting) != null
-                    ? "It needs engine = \"spark\". For files, put {date} in input."
-                    : null;
+            if (setting.group == Setting.Group.DATABASE
+                    && given.optional(setting) != null
+                    && !given.isFlag(Setting.TABLE_URL)) {
+                return "It needs table-url, which names the database that holds the table.";
+            }
+            return objectionOffSpark(setting, given);
+        }
+    },
+
+    DATABASE(false, true, false) {
+        @Override
+        @Nullable
+        String objectionTo(Setting setting, RawSettings given) {
+            return switch (setting) {
+                case TABLE_FORMAT, TABLE_DELIMITER, TABLE_COLUMNS, TABLE_NULL, PARTITION_COLUMN ->
+                    given.has(setting)
+                                    && !(given.isFlag(setting)
+                                            && given.list(setting).isEmpty())
+                            ? "It describes a table's file, and with table-url the table is in a database. Remove this setting."
+                            : null;
+                default -> objectionOffSpark(setting, given);
+            };
         }
     },
 
@@ -37,6 +56,8 @@ public enum EngineTraits {
                         INPUT_ENCODING,
                         INPUT_NULL ->
                     text == null ? null : "On Spark the catalog says how files are written. Remove this setting.";
+                case TABLE_URL, TABLE_USER, TABLE_PASSWORD, DATABASE_COLUMNS ->
+                    when(text, ".+", "On Spark the table is in the catalog. Remove this setting, or engine.");
                 case INPUT_USER, INPUT_PASSWORD -> given.written(setting) == null ? null : noDatabase;
                 case INPUT -> when(text, "jdbc:.*", noDatabase);
                 case SPARK_ARG ->
@@ -81,7 +102,14 @@ public enum EngineTraits {
     }
 
     static EngineTraits of(RawSettings given) {
-        return given.choice(Setting.ENGINE, List.of(values()));
+        EngineTraits named = given.choice(Setting.ENGINE, List.of(LOCAL, SPARK));
+        return named == LOCAL && !given.unfilled(Setting.TABLE_URL).isEmpty() ? DATABASE : named;
+    }
+
+    private static @Nullable String objectionOffSpark(Setting setting, RawSettings given) {
+        return setting == Setting.INPUT_WHERE && given.optional(setting) != null
+                ? "It needs engine = \"spark\". For files, put {date} in input."
+                : null;
     }
 
     /** The remedy if this engine cannot do what the setting is given as; null if it can. */

@@ -239,7 +239,7 @@ public final class RawSettings {
         if (value == null) {
             return Failure.usage(setting.label() + " is not set.", remedy);
         }
-        String shown = setting == Setting.INPUT_PASSWORD ? "set" : Wording.quoted(String.join(",", value.texts()));
+        String shown = setting.isPassword() ? "set" : Wording.quoted(String.join(",", value.texts()));
         return Failure.usage(setting.label() + " cannot be " + shown + ".", remedy)
                 .at(value.origin());
     }

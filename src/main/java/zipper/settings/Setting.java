@@ -15,7 +15,7 @@ public enum Setting {
             "",
             "`zipper status` calls the table late if its last load is more days old than this."),
 
-    TABLE(Group.TABLE, Shape.PATH, "", "The table's file or folder; on Spark, its name."),
+    TABLE(Group.TABLE, Shape.PATH, "", "The table's file or folder. In a database or on Spark, its name."),
     KEY(Group.TABLE, Shape.LIST, "", "The key columns."),
     TABLE_FORMAT(Group.TABLE, Shape.TEXT, "csv", "csv (with a header), or hive (Hive TEXTFILE)."),
     TABLE_DELIMITER(
@@ -190,6 +190,20 @@ public enum Setting {
     MAX_CHANGE(Group.RULES, Shape.TEXT, "90%", "The share of keys that one load may change."),
     MAX_GAP(Group.RULES, Shape.NUMBER, "", "How many days may pass between one load and the next."),
 
+    TABLE_URL(
+            Group.DATABASE,
+            Shape.TEXT,
+            "",
+            "The JDBC URL of the database that holds the table: PostgreSQL, MySQL, MariaDB, or jdbc:duckdb:FILE."),
+    TABLE_USER(Group.DATABASE, Shape.TEXT, "", "The user for table-url."),
+    TABLE_PASSWORD(
+            Group.DATABASE, Shape.TEXT, "", "That user's password. Write {env:NAME} to take it from a variable."),
+    DATABASE_COLUMNS(
+            Group.DATABASE,
+            Shape.LIST,
+            "",
+            "Columns that the database fills, such as one with a default. zipper never compares or sets them."),
+
     ENGINE(Group.SPARK, Shape.TEXT, "local", "local for files, or spark for catalog tables."),
     INPUT_WHERE(Group.SPARK, Shape.TEXT, "", "A condition such as dt = '{date}' that picks the input's rows."),
     SPARK_ARG(
@@ -209,6 +223,7 @@ public enum Setting {
         TABLE,
         INPUT,
         RULES,
+        DATABASE,
         SPARK
     }
 
@@ -261,6 +276,10 @@ public enum Setting {
                     columns.suggest(name));
         }
         return columns.positionOf(name);
+    }
+
+    boolean isPassword() {
+        return this == INPUT_PASSWORD || this == TABLE_PASSWORD;
     }
 
     public boolean isList() {

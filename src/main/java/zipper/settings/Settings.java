@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Guard;
 import zipper.diagnostics.Wording;
 import zipper.history.Grain;
@@ -26,6 +27,7 @@ public record Settings(
         Set<Guard> allowed,
         long maxAge,
         EngineTraits engine,
+        @Nullable DatabaseSettings database,
         Spark spark)
         implements Serializable {
 
@@ -57,6 +59,7 @@ public record Settings(
                 allowed(given),
                 given.days(Setting.MAX_AGE, 0),
                 engine,
+                DatabaseSettings.from(given),
                 new Spark(given.list(Setting.SPARK_ARG), given.isOn(Setting.SINGLE_WRITER)));
     }
 
@@ -173,7 +176,7 @@ public record Settings(
 
     /** How people write NULL in a key. */
     public String typedNull() {
-        return engine.keepsFiles ? table.nullMarker() : "\\N";
+        return engine.readsInputs ? table.nullMarker() : "\\N";
     }
 
     /** Where the rows of all loads come from, with no password. */

@@ -169,15 +169,14 @@ public final class SettingsFile {
                     .collect(Collectors.joining(", ", "[", "]"));
         }
         String text = written.get(0);
-        if (setting == Setting.INPUT_PASSWORD || Database.isUrl(text)) {
-            return quoted(
-                    setting == Setting.INPUT_PASSWORD
-                            ? withoutPassword(text)
-                            : Passwords.replaced(
-                                    text.startsWith("jdbc:duckdb:{env:")
-                                            ? text
-                                            : Database.located(text, towards(file, given, setting)),
-                                    SettingsFile::withoutPassword));
+        String variable = setting.group == Setting.Group.DATABASE ? "ZIPPER_TABLE_PASSWORD" : "ZIPPER_PASSWORD";
+        if (setting.isPassword()) {
+            return quoted(withoutPassword(text, variable));
+        }
+        if (Database.isUrl(text)) {
+            String url =
+                    text.startsWith("jdbc:duckdb:{env:") ? text : Database.located(text, towards(file, given, setting));
+            return quoted(Passwords.replaced(url, password -> withoutPassword(password, variable)));
         }
         return switch (setting.shape) {
             case SWITCH -> text.matches("true|false") ? text : quoted(text);
@@ -187,13 +186,13 @@ public final class SettingsFile {
         };
     }
 
-    private static String withoutPassword(String password) {
+    private static String withoutPassword(String password, String variable) {
         if (password.matches("|\\{env:[^{}]*}")) {
             return password;
         }
-        Log.warn(
-                "the password is not written. Put it in the variable ZIPPER_PASSWORD, which the settings name in its place.");
-        return "{env:ZIPPER_PASSWORD}";
+        Log.warn("the password is not written. Put it in the variable " + variable
+                + ", which the settings name in its place.");
+        return "{env:" + variable + "}";
     }
 
     /** A flag's path starts from the working folder; in the file it must start from the file's. */

@@ -29,6 +29,7 @@ import zipper.time.Zone;
  *
  * @param name the file's path from the working folder, or the catalog table's name
  * @param label the name as the setting has it
+ * @param home the folder that it lies in or, for a table that is no file, that of the settings
  * @param columns for Hive text, which has no header
  * @param nullMarker how its files write NULL
  * @param quotesEmpty whether NULL is a bare nothing there, and empty is a pair of quotes
@@ -38,6 +39,7 @@ import zipper.time.Zone;
 public record TableSettings(
         String name,
         String label,
+        String home,
         List<String> key,
         Format format,
         char delimiter,
@@ -80,13 +82,14 @@ public record TableSettings(
         if (name.matches("(?is)[\\s\"']*(jdbc:|[a-z][\\w+]+://).*")) {
             throw given.invalid(
                     Setting.TABLE,
-                    "That is a URL, but table must name a file, a folder or a table on Spark. To read a database, put its URL in input.");
+                    "That is a URL, but table takes a name or a path. To keep the table in a database, put the URL in table-url. To read a database, put it in input.");
         }
         if (given.list(Setting.KEY).isEmpty()) {
             throw given.invalid(Setting.KEY, "Name the columns that identify a row, as in --key orderid.");
         }
-        boolean isPath = EngineTraits.of(given).keepsFiles;
-        Format format = given.choice(Setting.TABLE_FORMAT, List.of(Format.values()));
+        EngineTraits engine = EngineTraits.of(given);
+        boolean isPath = engine.keepsFiles;
+        Format format = isPath ? given.choice(Setting.TABLE_FORMAT, List.of(Format.values())) : Format.CSV;
         if (given.list(Setting.TABLE_COLUMNS).isEmpty() == (format == Format.HIVE) && isPath) {
             throw given.invalid(
                     Setting.TABLE_COLUMNS,
@@ -103,13 +106,23 @@ public record TableSettings(
         TableSettings table = new TableSettings(
                 isPath ? given.folder(Setting.TABLE).resolve(name).toString() : name,
                 name,
+                (isPath
+                                ? given.folder(Setting.TABLE)
+                                        .resolve(name)
+                                        .toAbsolutePath()
+                                        .normalize()
+                                        .resolveSibling("")
+                                : given.folder(Setting.TABLE).toAbsolutePath().normalize())
+                        .toString(),
                 given.list(Setting.KEY),
                 format,
                 delimiter(given, format),
                 nullMarker(given, format),
-                format == Format.CSV
-                        && given.has(Setting.TABLE_NULL)
-                        && given.text(Setting.TABLE_NULL).isEmpty(),
+                isPath
+                        ? format == Format.CSV
+                                && given.has(Setting.TABLE_NULL)
+                                && given.text(Setting.TABLE_NULL).isEmpty()
+                        : engine.readsInputs,
                 given.list(Setting.TABLE_COLUMNS),
                 given.choice(Setting.END_BOUND, List.of(EndBound.values())),
                 openEnd(given, dateFormat, zone),
@@ -162,7 +175,8 @@ public record TableSettings(
             }
             return text.charAt(0);
         }
-        boolean tabbed = given.text(Setting.TABLE).toLowerCase(Locale.ROOT).endsWith(".tsv");
+        boolean tabbed = EngineTraits.of(given).keepsFiles
+                && given.text(Setting.TABLE).toLowerCase(Locale.ROOT).endsWith(".tsv");
         return format == Format.HIVE ? '\001' : tabbed ? '\t' : ',';
     }
 
@@ -278,9 +292,9 @@ public record TableSettings(
         return folder().relativize(file.toAbsolutePath().normalize()).toString();
     }
 
-    /** The one that a local table lies in. The ledger's paths start there, so that they can move together. */
+    /** The ledger's paths start there, so that they can move together. */
     public Path folder() {
-        return Path.of(name).toAbsolutePath().normalize().resolveSibling("");
+        return Path.of(home);
     }
 
     public Grain grain() {

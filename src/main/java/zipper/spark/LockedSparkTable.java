@@ -247,6 +247,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
             requireRecordedRows(replaced);
         }
         staged = next;
+        long held = holding;
         Stream<Part> kept = contents.without(Contents.of(replaced)).stream();
         return new Staged(
                 changing.isEmpty()
@@ -261,7 +262,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
                         totals.touched().get(),
                         growth,
                         replaced.stream().map(Part::name).collect(Collectors.toSet())),
-                holding,
+                () -> held,
                 totals.newKeys());
     }
 

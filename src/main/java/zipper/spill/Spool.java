@@ -67,6 +67,25 @@ public final class Spool implements Closeable {
         }
     }
 
+    /** Appends what is written to it. */
+    public OutputStream output() {
+        return new OutputStream() {
+            private final Bytes bytes = new Bytes();
+
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] array, int from, int length) throws IOException {
+                bytes.clear();
+                bytes.add(array, from, from + length);
+                append(bytes);
+            }
+        };
+    }
+
     private static void write(FileChannel file, Bytes bytes) throws IOException {
         int written = 0;
         while (written < bytes.size()) {

@@ -58,7 +58,7 @@ class CommitProofTest {
 
         try (Committer committer = new Committer(table, settings, access)) {
             Staged right = table.stage(new RollbackRule(Ticks.parse(day(1))));
-            Staged faulty = new Staged(right.contents(), true, right.layout(), right.tally(), applied, 0, null);
+            Staged faulty = new Staged(right.contents(), true, right.layout(), right.tally(), applied, () -> 0, null);
             State state = table.ledger().state();
             Ledger next =
                     table.ledger().changed(Generation.of(state), Generation.of(WritingCommands.after(state, faulty)));

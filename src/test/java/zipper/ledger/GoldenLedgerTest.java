@@ -3,6 +3,10 @@ package zipper.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -156,6 +160,31 @@ class GoldenLedgerTest {
     @Test
     void formatThreeKnowsThatALoadKeptValues() {
         assertThat(golden("3-kept").fails(3, "revert --date 2020-01-01")).contains("kept-values");
+    }
+
+    @Test
+    void aTableInADatabaseOpensWhole() throws SQLException {
+        Folder folder = golden("3-database");
+        try (Connection database = DriverManager.getConnection("jdbc:duckdb:" + path.resolve("dw.duckdb"));
+                Statement statement = database.createStatement()) {
+            statement.execute(folder.read("dump.sql"));
+        }
+        String rows = "history --columns id,price,seen,doc,link_start_date,link_end_date";
+        folder.run("verify");
+        assertThat(folder.run("undo")).contains("the last load is 2020-01-03");
+        assertThat(folder.run(rows).lines().skip(1))
+                .containsExactlyInAnyOrder(
+                        "1,1.50,2020-01-01 10:00:00.5,\"{\"\"a\"\":1}\",2020-01-01,9999-12-31",
+                        "東,,,,2020-01-01,2020-01-02",
+                        "東,2.00,,,2020-01-03,9999-12-31");
+        // Only the stored keys know that day 3 spoke for key 1, and that Ada is erased.
+        folder.merge(2, "id,price,seen,doc\n1,9,,\nAda,1,,\n", "--amend");
+        assertThat(folder.run("asof --date 2020-01-02 --columns id,price")
+                        .lines()
+                        .skip(1))
+                .containsExactlyInAnyOrder("1,9.00", "東,");
+        assertThat(folder.run("asof --columns id,price").lines().skip(1)).containsExactlyInAnyOrder("1,1.50", "東,2.00");
+        folder.run("verify");
     }
 
     @Test

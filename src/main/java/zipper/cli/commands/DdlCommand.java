@@ -20,9 +20,11 @@ final class DdlCommand extends Command {
     @Override
     public void run(Invocation invocation) throws IOException {
         if (!invocation.settings().engine().keepsFiles) {
-            throw Failure.usage("on Spark the table is in the catalog already.", "Use SHOW CREATE TABLE.");
+            throw Failure.usage(
+                    "ddl describes a table's files to Hive, but this table is in a database or a catalog already.",
+                    "Ask that for the table's definition.");
         }
-        String statement = invocation.localEngine(invocation.settings()).ddl();
+        String statement = invocation.fileEngine(invocation.settings()).ddl();
         invocation.requireHarmlessOutput();
         if (invocation.outputs().name().isStructured()) {
             throw Failure.usage("ddl writes SQL, but --output names another format.", "End the name in .sql.");

@@ -16,7 +16,7 @@ import zipper.engine.Import;
 import zipper.engine.Report;
 import zipper.engine.Source;
 import zipper.engine.Table;
-import zipper.files.FileEngine;
+import zipper.local.LocalEngine;
 import zipper.local.LocalTable;
 import zipper.settings.Database;
 import zipper.settings.Query;
@@ -93,10 +93,11 @@ final class InitCommand extends LoadingCommand {
                 .orElse(null);
         String nightlyQuery =
                 settings.input().database() == null ? invocation.given().unfilled(Setting.INPUT_QUERY) : "";
-        FileEngine engine = invocation.localEngine(settings);
+        LocalEngine engine = invocation.localEngine();
         Access access = invocation.access(true);
         Doubts seen = new Doubts();
-        try (Table from = engine.hasTable() ? null : engine.openSource(path, seen)) {
+        try (Table from =
+                engine.hasTable() ? null : invocation.fileEngine(settings).openSource(path, seen)) {
             Source source = new Source(path, from, invocation.get(OPENED_ON).orElse(null), query);
             LocalTable table = engine.lock(access);
             try (Committer committer = new Committer(table, settings, access)) {

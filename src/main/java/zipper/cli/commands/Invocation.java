@@ -19,6 +19,7 @@ import zipper.cli.options.When;
 import zipper.cli.terminal.Environment;
 import zipper.cli.terminal.ProgressBars;
 import zipper.cli.terminal.Stdout;
+import zipper.database.DatabaseEngine;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Progress;
@@ -34,7 +35,9 @@ import zipper.engine.Report;
 import zipper.engine.Table;
 import zipper.files.EmptyValues;
 import zipper.files.FileEngine;
+import zipper.local.LocalEngine;
 import zipper.machine.Drafts;
+import zipper.machine.Host;
 import zipper.machine.WholeFile;
 import zipper.schema.Schema;
 import zipper.settings.EngineTraits;
@@ -143,7 +146,7 @@ public final class Invocation {
 
     /** Throws if the table is not there yet, and could not start under its name. */
     void requireFittingName(Settings chosen) throws IOException {
-        if (chosen.engine().keepsFiles && !localEngine(chosen).hasTable()) {
+        if (chosen.engine().keepsFiles && !fileEngine(chosen).hasTable()) {
             chosen.table().checkName(given());
         }
     }
@@ -172,15 +175,25 @@ public final class Invocation {
         return settings().table();
     }
 
-    FileEngine localEngine(Settings chosen) throws IOException {
+    FileEngine fileEngine(Settings chosen) {
+        return new FileEngine(chosen, host());
+    }
+
+    private Host host() {
         boolean watched = environment.isTerminal("stderr") && !flags.get(Flags.QUIET);
-        return new FileEngine(
-                chosen, environment.hosts().apply(watched ? new ProgressBars(environment.err()) : Progress.NONE));
+        return environment.hosts().apply(watched ? new ProgressBars(environment.err()) : Progress.NONE);
+    }
+
+    /** For any table but one on Spark. */
+    LocalEngine localEngine() throws IOException {
+        return settings().engine() == EngineTraits.DATABASE
+                ? new DatabaseEngine(settings(), host())
+                : fileEngine(settings());
     }
 
     Engine engine() throws IOException {
-        return settings().engine() == EngineTraits.LOCAL
-                ? localEngine(settings())
+        return settings().engine() != EngineTraits.SPARK
+                ? localEngine()
                 : SparkEngine.start(
                         settings(), environment.hosts().apply(Progress.NONE).watcher());
     }
@@ -250,8 +263,8 @@ public final class Invocation {
             Questions questions = new Questions(table, settings(), outputs().guards(settings()));
             requireZoneOfFlags(table);
             requireHarmlessOutput();
-            WholeFile files = new WholeFile(
-                    drafts, settings().engine().keepsFiles ? localEngine(settings())::limitAccess : file -> {});
+            WholeFile files =
+                    new WholeFile(drafts, settings().engine().readsInputs ? localEngine()::limitAccess : file -> {});
             outputs()
                     .answer(
                             settings(),
@@ -270,14 +283,13 @@ public final class Invocation {
         Path file = outputs().file();
         if (file != null
                 && ((Files.exists(file) && Files.exists(settingsFile()) && Files.isSameFile(file, settingsFile()))
-                        || (settings().engine().keepsFiles
-                                && localEngine(settings()).owns(file)))) {
+                        || (settings().engine().readsInputs && localEngine().owns(file)))) {
             throw Failure.usage(
                     "--output would overwrite the table, its ledger or its settings.", "Name another file.");
         }
         if (file != null
-                && settings().engine().keepsFiles
-                && localEngine(settings()).wouldRead(file)) {
+                && settings().engine().readsInputs
+                && fileEngine(settings()).wouldRead(file)) {
             throw Failure.usage(
                     "--output names " + file + ", which is an input: the input setting matches it.",
                     "Name another file.");

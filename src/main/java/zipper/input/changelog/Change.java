@@ -18,6 +18,8 @@ sealed interface Change {
     }
 
     /**
+     * What happened to one row.
+     *
      * @param values the row as it is now or, if it is deleted, as it was
      * @param old some or all of the values before an update
      * @param decoders by column; none where the message gives no types

@@ -55,8 +55,9 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
                 return new Conversion("to_json(%s)", null);
             }
             return switch (type) {
-                case "DOUBLE" -> new Conversion("%s", text -> Numbers.shortest(Double.parseDouble(asJavas(text))));
-                case "FLOAT" -> new Conversion("%s", text -> Numbers.shortest(Float.parseFloat(asJavas(text))));
+                case "DOUBLE" ->
+                    new Conversion("%s", text -> Numbers.shortest(Double.parseDouble(Numbers.asJavas(text))));
+                case "FLOAT" -> new Conversion("%s", text -> Numbers.shortest(Float.parseFloat(Numbers.asJavas(text))));
                 case "JSON" -> new Conversion("%s", JsonText::compact);
                 case "BLOB" -> new Conversion("lower(hex(%s))", null);
                 // Infinity, and a time before the year 1 or after 9999, stay as they are written.
@@ -72,10 +73,6 @@ final class DuckRows implements Pipeline.Worker<Chunk>, Feed.Item {
                                     ? text -> new BigDecimal(text).toPlainString()
                                     : null);
             };
-        }
-
-        private static String asJavas(String number) {
-            return number.replace("inf", "Infinity").replace("nan", "NaN");
         }
     }
 

@@ -46,6 +46,8 @@ public final class HeldRows implements Closeable {
     /** Says what a record has in a column that it lacks. It may throw. */
     public interface Gaps {
         /**
+         * Returns the value that stands in the gap.
+         *
          * @param tag what the record was begun with
          * @param isYetToCome whether no earlier record has the column
          */

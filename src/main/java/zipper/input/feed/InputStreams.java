@@ -7,10 +7,11 @@ import java.io.SequenceInputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Enumeration;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.commons.io.function.IOBiConsumer;
-import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import zipper.diagnostics.Doubts;
 import zipper.machine.Host;
@@ -20,6 +21,7 @@ import zipper.spill.Pipeline;
 import zipper.text.Bytes;
 import zipper.text.Chunk;
 import zipper.text.Dialect;
+import zipper.text.Pieces;
 import zipper.text.RecordCutter;
 import zipper.text.SkippedLines;
 import zipper.text.Utf8;
@@ -78,28 +80,19 @@ public record InputStreams(InputFiles files, TextSettings settings, Doubts doubt
             return in;
         }
         RecordCutter cutter = lines(name, in);
-        return new SequenceInputStream(new Enumeration<InputStream>() {
-            private final Chunk chunk = new Chunk();
-            private boolean hasMore = true;
-            private long line = 1;
-
-            @Override
-            public boolean hasMoreElements() {
-                return hasMore;
-            }
-
-            @Override
-            public InputStream nextElement() {
-                hasMore = Uncheck.get(() -> cutter.next(chunk));
-                Bytes kept = new Bytes();
-                for (int record = 0; record < chunk.count(); record++) {
-                    for (; line < chunk.line(record); line++) {
-                        kept.add((byte) '\n');
-                    }
-                    kept.add(chunk.bytes(), chunk.start(record), chunk.end(record));
+        Chunk chunk = new Chunk();
+        AtomicBoolean hasMore = new AtomicBoolean(true);
+        AtomicLong line = new AtomicLong(1);
+        return Pieces.joined(hasMore::get, () -> {
+            hasMore.set(cutter.next(chunk));
+            Bytes kept = new Bytes();
+            for (int record = 0; record < chunk.count(); record++) {
+                for (; line.get() < chunk.line(record); line.incrementAndGet()) {
+                    kept.add((byte) '\n');
                 }
-                return new ByteArrayInputStream(kept.array(), 0, kept.size());
+                kept.add(chunk.bytes(), chunk.start(record), chunk.end(record));
             }
+            return Arrays.copyOf(kept.array(), kept.size());
         });
     }
 

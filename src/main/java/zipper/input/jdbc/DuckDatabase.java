@@ -20,16 +20,17 @@ import java.util.stream.IntStream;
 import zipper.history.Ticks;
 import zipper.schema.Schema;
 import zipper.sql.DuckDb;
+import zipper.sql.Login;
 
-/** A session with a DuckDB database that {@code input} names. */
-record DuckDatabase(ZoneId zone) implements Vendor {
+/** A session with a DuckDB database that {@code input} names. If that also holds the table, this process has it open for writing. */
+record DuckDatabase(ZoneId zone, boolean holdsTable) implements Vendor {
     @Override
     public Connection connect(String url, Login login) throws SQLException {
         Map<String, String> options = new HashMap<>(DuckDb.LIMITS);
         // The driver would end a streamed result in silence where the query fails.
         options.put("jdbc_stream_results", "false");
         // A file that is missing would be created. A database in memory cannot be read-only.
-        if (!url.matches("(?s)jdbc:duckdb:(:?memory:.*|;.*)?")) {
+        if (!holdsTable && !url.matches("(?s)jdbc:duckdb:(:?memory:.*|;.*)?")) {
             options.put("duckdb.read_only", "true");
         }
         return login.at(url, options);

@@ -8,21 +8,15 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLRecoverableException;
-import java.sql.SQLTimeoutException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
-import zipper.diagnostics.Passwords;
 import zipper.diagnostics.Wording;
 import zipper.history.Ticks;
 import zipper.input.feed.DecodedItem;
@@ -30,7 +24,7 @@ import zipper.input.feed.Feed;
 import zipper.rows.InputRules;
 import zipper.schema.Schema;
 import zipper.settings.Database;
-import zipper.sql.Drivers;
+import zipper.sql.Login;
 import zipper.time.DatePattern;
 import zipper.time.Zone;
 
@@ -59,7 +53,11 @@ public final class JdbcFeed implements Feed {
             case "postgresql" -> new Postgres(zone);
             case "mysql", "mariadb" -> new MySql(rules, name, select, Ticks.dateTime(time), zone);
             case "sqlite" -> new Sqlite();
-            case "duckdb" -> new DuckDatabase(zone);
+            case "duckdb" ->
+                new DuckDatabase(
+                        zone,
+                        rules.settings().database() != null
+                                && rules.settings().database().isFile(Database.fileOf(url)));
             default -> new Vendor() {};
         };
     }
@@ -93,7 +91,7 @@ public final class JdbcFeed implements Feed {
 
     private Connection connect() {
         try {
-            return vendor.connect(url, this::logIn);
+            return vendor.connect(url, Login.as(database));
         } catch (Failure noDriver) {
             throw noDriver;
         } catch (SQLException | RuntimeException failure) {
@@ -107,17 +105,6 @@ public final class JdbcFeed implements Feed {
                             name + " refuses the login: " + cause(failure),
                             requireNonNullElse(remedy, "Check input, input-user and input-password."));
         }
-    }
-
-    private Connection logIn(String address, Map<String, String> vendorsOptions) throws SQLException {
-        Properties options = new Properties();
-        options.putAll(vendorsOptions);
-        Map.of("user", database.user(), "password", database.password()).forEach((option, value) -> {
-            if (!value.isEmpty()) {
-                options.put(option, value);
-            }
-        });
-        return Drivers.accepting(address, database.classPath()).connect(address, options);
     }
 
     private @Nullable DecodedItem next(ResultSet rows, List<JdbcValues.Reader> readers, @Nullable BlurredHour hour) {
@@ -152,30 +139,12 @@ public final class JdbcFeed implements Feed {
                         "Correct it. It must be one SELECT that does not write. If the driver cannot decode a column, cast that column to text.");
     }
 
-    /** Whether a retry can help: the connection is lost, or the server is busy, stopping or starting. */
     private boolean isOutage(Exception failure) {
-        String state = failure instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "";
-        // PostgreSQL's 08004 is a login that lacks its password.
-        return state.matches("08(?!004).*|40.*|53.*|57.*|58.*|70100")
-                || failure instanceof SQLTimeoutException
-                || failure instanceof SQLRecoverableException
-                || (failure instanceof SQLException sql && vendor.isOutage(sql))
-                || String.valueOf(failure.getMessage()).contains("Too many connections")
-                || (!state.startsWith("28") && ExceptionUtils.indexOfType(failure, IOException.class) >= 0);
+        return Login.isOutage(failure) || (failure instanceof SQLException sql && vendor.isOutage(sql));
     }
 
-    /** A driver may quote the URL, or a part of it. */
     private String cause(Exception failure) {
-        List<String> secrets = new ArrayList<>(List.of(database.password()));
-        Passwords.replaced(url, password -> {
-            secrets.add(password);
-            return "";
-        });
-        String cause = String.valueOf(failure.getMessage()).replaceAll("\\s*\\n\\s*", " ");
-        for (String secret : secrets) {
-            cause = secret.isEmpty() ? cause : cause.replace(secret, "***");
-        }
-        return cause;
+        return Login.cause(failure, url, database);
     }
 
     private void close(Connection connection) {

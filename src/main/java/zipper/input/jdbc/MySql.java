@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Guard;
 import zipper.rows.InputRules;
+import zipper.settings.Setting;
+import zipper.sql.Login;
+import zipper.sql.MySqlLogin;
+import zipper.sql.Zones;
 
 /** A session with MySQL or MariaDB. */
 final class MySql implements Vendor {
@@ -66,7 +70,7 @@ final class MySql implements Vendor {
 
     @Override
     public @Nullable String remedyFor(SQLException login) {
-        return MySqlLogin.remedyFor(login);
+        return MySqlLogin.remedyFor(login, Setting.INPUT);
     }
 
     @Override
@@ -89,14 +93,14 @@ final class MySql implements Vendor {
     private void useZone(Statement statement) throws SQLException {
         if (!(zone instanceof ZoneOffset)) {
             try {
-                statement.execute("SET time_zone = '" + zone + "'");
+                statement.execute(Zones.forMySql(zone));
                 return;
             } catch (SQLException unknown) {
                 checkClocks();
                 zone = zone.getRules().getOffset(night);
             }
         }
-        statement.execute("SET time_zone = '" + zone.getId().replace("Z", "+00:00") + "'");
+        statement.execute(Zones.forMySql(zone));
     }
 
     /** One offset serves, unless the query selects by the night or by the clock and the offset changes near it. */

@@ -4,8 +4,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Map;
+import zipper.sql.Login;
+import zipper.sql.Zones;
 
 /** A session with PostgreSQL. */
 record Postgres(ZoneId zone) implements Vendor {
@@ -25,10 +26,7 @@ record Postgres(ZoneId zone) implements Vendor {
         Vendor.super.begin(connection);
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET TRANSACTION READ ONLY");
-            statement.execute("SET LOCAL TIME ZONE "
-                    + (zone.normalized() instanceof ZoneOffset offset
-                            ? Double.toString(offset.getTotalSeconds() / 3600.0)
-                            : "'" + zone + "'"));
+            statement.execute(Zones.forPostgres(zone));
             // A server or a role may round floats, or have a GIN index give only a sample of its matches.
             statement.execute("SET LOCAL extra_float_digits = 3");
             // Not every server that speaks this protocol has the setting.

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import zipper.schema.Numbers;
 import zipper.schema.Schema;
+import zipper.sql.Login;
 
 /** A session with SQLite. */
 final class Sqlite implements Vendor {

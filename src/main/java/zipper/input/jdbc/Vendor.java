@@ -8,15 +8,11 @@ import java.sql.Statement;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Log;
+import zipper.sql.Login;
 
 /** One session with one kind of database. The defaults ask no more than JDBC promises. */
 interface Vendor {
     int FETCHED_TOGETHER = 1000;
-
-    /** Logs in, with these options for the driver. */
-    interface Login {
-        Connection at(String url, Map<String, String> options) throws SQLException;
-    }
 
     default Connection connect(String url, Login login) throws SQLException {
         return login.at(url, Map.of());

@@ -1,4 +1,4 @@
-package zipper.input.jdbc;
+package zipper.sql;
 
 import java.security.cert.CertificateException;
 import java.sql.Connection;
@@ -10,14 +10,15 @@ import javax.net.ssl.SSLHandshakeException;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
+import zipper.settings.Setting;
 
 /** Has MariaDB's driver log in with a URL that was written for MySQL's, which uses TLS if the server offers it. */
-final class MySqlLogin {
+public final class MySqlLogin {
     private static final String NO_TLS = "ssl not enabled in the server";
 
     private MySqlLogin() {}
 
-    static Connection connect(String url, Vendor.Login login) throws SQLException {
+    public static Connection connect(String url, Login login) throws SQLException {
         String address = url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
         Map<String, String> given = options(url);
         String mode = given.get("sslmode");
@@ -53,20 +54,23 @@ final class MySqlLogin {
     }
 
     /** Null unless TLS, or the lack of it, is why the login failed. */
-    static @Nullable String remedyFor(SQLException failure) {
+    public static @Nullable String remedyFor(SQLException failure, Setting url) {
         if (says(failure, NO_TLS)) {
-            return "The URL in input demands TLS. Turn it on in the server, or take that option out.";
+            return "The URL in " + url.label() + " demands TLS. Turn it on in the server, or take that option out.";
         }
         if (says(failure, "RSA public key is not available")) {
-            return "This login needs TLS or the server's key. Add sslMode=REQUIRED or serverRsaPublicKeyFile=FILE to the URL in input.";
+            return "This login needs TLS or the server's key. Add sslMode=REQUIRED or serverRsaPublicKeyFile=FILE to the URL in "
+                    + url.label() + ".";
         }
         if (says(failure, "Self signed certificates")
                 || says(failure, "hostname verification failed")
                 || ExceptionUtils.indexOfType(failure, CertificateException.class) >= 0) {
-            return "Name the server's certificate authority with serverSslCert=FILE in the URL in input. With sslMode=REQUIRED in place of its other TLS options, the certificate is not checked.";
+            return "Name the server's certificate authority with serverSslCert=FILE in the URL in " + url.label()
+                    + ". With sslMode=REQUIRED in place of its other TLS options, the certificate is not checked.";
         }
         return ExceptionUtils.indexOfType(failure, SSLHandshakeException.class) >= 0 && says(failure, "protocol")
-                ? "The server offers no version of TLS that Java takes. Update it, or add sslMode=DISABLED to the URL in input."
+                ? "The server offers no version of TLS that Java takes. Update it, or add sslMode=DISABLED to the URL in "
+                        + url.label() + "."
                 : null;
     }
 
