@@ -15,7 +15,7 @@ public enum Setting {
             "",
             "`zipper status` calls the table late if its last load is more days old than this."),
 
-    TABLE(Group.TABLE, Shape.PATH, "", "The table's file or folder. In a database or on Spark, its name."),
+    TABLE(Group.TABLE, Shape.PATH, "", "A file or a folder, or a name in a database or on Spark."),
     KEY(Group.TABLE, Shape.LIST, "", "The key columns."),
     TABLE_FORMAT(Group.TABLE, Shape.TEXT, "csv", "csv (with a header), or hive (Hive TEXTFILE)."),
     TABLE_DELIMITER(
