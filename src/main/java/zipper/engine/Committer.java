@@ -133,6 +133,7 @@ public final class Committer implements Closeable {
             sealed.add(file);
         });
         Ledger next = sealed.isEmpty() ? planned : stored.reader.read(bytes, name);
+        table.stageCaches(next);
         publisher.prepare(before, next, bytes);
         if (!publisher.isLocked()) {
             throw LockFile.lost(stored.files.locate("lock"));

@@ -4,6 +4,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Guards;
 import zipper.history.Rule;
+import zipper.ledger.Ledger;
 
 /**
  * A table that this run alone may change. A change is first staged, which no reader sees, and then committed. Staging
@@ -36,6 +37,9 @@ public interface LockedTable extends Table {
     default @Nullable String endOfRehearsal() {
         return null;
     }
+
+    /** Stages whatever would only speed up the night after this ledger's. */
+    default void stageCaches(Ledger next) throws IOException {}
 
     /** Moves on to what was staged. */
     void advance() throws IOException;

@@ -86,7 +86,7 @@ final class KeyPass implements Closeable {
                 !every && record < row.chunk().count();
                 record++) {
             row.moveToKey(record);
-            if (change.newcomers.mayBeListed(row.foldedKeyHash()) || change.mayBeTakenOut(hash)) {
+            if (change.newcomers.mayBeListed(row.shortKeyHash()) || change.mayBeTakenOut(hash)) {
                 break;
             }
         }

@@ -1,5 +1,8 @@
 package zipper.files;
 
+import static java.util.Objects.requireNonNull;
+import static zipper.history.Period.FOREVER;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,16 +14,20 @@ import org.jspecify.annotations.Nullable;
 import zipper.engine.Answer;
 import zipper.engine.Staged;
 import zipper.engine.Table;
+import zipper.files.parts.OpenRowIndex;
+import zipper.files.parts.PickedRows;
 import zipper.files.parts.Rewrite;
 import zipper.files.parts.TableText;
 import zipper.files.store.DiskStore;
 import zipper.history.KeyRunner;
 import zipper.history.Listings;
+import zipper.history.Mode;
 import zipper.history.Period;
 import zipper.history.Rule;
 import zipper.history.Tally;
 import zipper.history.Tally.Count;
 import zipper.input.InputRows;
+import zipper.ledger.Ledger;
 import zipper.local.Change;
 import zipper.local.FiledKeyHistory;
 import zipper.local.KeyHistory;
@@ -96,9 +103,7 @@ final class LockedFileTable extends FileTable implements LocalTable {
         try (Change change = new Change(rule, input, history, exists(), scratch);
                 Rewrite rewrite = newRewrite(input.layout())) {
             if (rule.isLatest()) {
-                rewrite.editOldRows(text().endingFrom(rule.earliestEnd()), () -> new OpenRowPass(change, rewrite));
-                change.finish(() -> new RowEdits(rewrite, (place, until) -> {}));
-                return finish(rewrite, change.total, 0, change.newKeys());
+                return stageLatest(change, rewrite);
             }
             try (KeyPass pass = new KeyPass(change, rewrite, scratch)) {
                 long holding = pass.plan(text());
@@ -108,6 +113,37 @@ final class LockedFileTable extends FileTable implements LocalTable {
                 pass.write();
                 return finish(rewrite, change.total, holding, change.newKeys());
             }
+        }
+    }
+
+    private Staged stageLatest(Change change, Rewrite rewrite) throws IOException {
+        OpenRowIndex index = change.rule.reachesUnlistedKeys() || rewrite.addedColumns() > 0
+                ? null
+                : OpenRowIndex.of(text(), ledger().contents(), store);
+        try (PickedRows picked = index == null ? null : index.pick(change.newcomers::mayBeListed)) {
+            rewrite.editOnly(picked);
+            rewrite.editOldRows(text().endingFrom(FOREVER), () -> new OpenRowPass(change, rewrite));
+            change.finish(() -> OpenRowPass.ofNewKeys(change, rewrite));
+            Staged night = finish(rewrite, change.total, 0, change.newKeys());
+            OpenRowIndex next = OpenRowIndex.of(requireNonNull(staged), night.contents(), store);
+            if (index != null && picked != null && next != null && night.changes() && store.staging.writes()) {
+                next.stageFrom(index, picked);
+            }
+            return night;
+        }
+    }
+
+    /** Only an increment has a use for the index, and it is likely to follow any load but a snapshot. */
+    @Override
+    public void stageCaches(Ledger next) throws IOException {
+        // What is staged may be left from a load that was only tried.
+        TableText after = staged != null && staged.contents().matches(next.contents()) ? staged : text();
+        OpenRowIndex index = OpenRowIndex.of(after, next.contents(), store);
+        if (index != null
+                && settings.table().startsAt() == null
+                && next.loads().from(next.loads().last()).values().stream()
+                        .noneMatch(last -> last.modeOfInput() == Mode.SNAPSHOT)) {
+            index.stageIfMissing();
         }
     }
 

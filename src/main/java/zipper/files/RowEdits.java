@@ -16,7 +16,7 @@ class RowEdits implements Change.Writer {
     }
 
     private final Rewrite rewrite;
-    private final NewRows.Lines newRows;
+    final NewRows.Lines newRows;
     private final Ends ends;
 
     RowEdits(Rewrite rewrite, Ends ends) {

@@ -21,6 +21,11 @@ public final class LoadRule implements Rule.ForEachKey {
     public interface Staleness extends Serializable {
         /** Remarks on the row if it is older, or may be. */
         void review(InputRow row, Row stored, Tally tally);
+
+        /** False if it never remarks on anything. */
+        default boolean looks() {
+            return true;
+        }
     }
 
     private final long time;
@@ -101,6 +106,11 @@ public final class LoadRule implements Rule.ForEachKey {
     }
 
     @Override
+    public @Nullable PlainNight plainNight() {
+        return isLatest() && overwritten == null && !staleness.looks() ? new PlainNight(this, tracked) : null;
+    }
+
+    @Override
     public List<Load> incrementsToConsult() {
         return Stream.concat(Stream.ofNullable(outgoing), later.values().stream())
                 .filter(Load::hasKeys)
@@ -163,11 +173,15 @@ public final class LoadRule implements Rule.ForEachKey {
     private void review(InputRow row, Row replaced, Tally tally) {
         staleness.review(row, replaced, tally);
         if (!row.deletes()) {
-            tally.respellings().count(replaced, row.values(), tracked);
-            tally.respellings().countLosses(replaced, row.values(), untracked);
-            if (overwritten != null) {
-                tally.respellings().count(replaced, row.values(), overwritten);
-            }
+            reviewSpellings(replaced, row.values(), tally);
+        }
+    }
+
+    void reviewSpellings(Row replaced, Row listed, Tally tally) {
+        tally.respellings().count(replaced, listed, tracked);
+        tally.respellings().countLosses(replaced, listed, untracked);
+        if (overwritten != null) {
+            tally.respellings().count(replaced, listed, overwritten);
         }
     }
 

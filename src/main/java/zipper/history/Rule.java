@@ -5,6 +5,7 @@ import static zipper.history.Period.FOREVER;
 
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of stored versions. Every change to a table is one of the two kinds, on every engine. */
 public sealed interface Rule extends Serializable permits Rule.ForEachKey, Rule.ForEachRow {
@@ -55,6 +56,11 @@ public sealed interface Rule extends Serializable permits Rule.ForEachKey, Rule.
         /** Whether a row that equals the open version leaves it alone. An engine may then just count it. */
         default boolean skipsEqualRows() {
             return false;
+        }
+
+        /** Null unless an engine may close and append without asking the rule. */
+        default @Nullable PlainNight plainNight() {
+            return null;
         }
 
         /** The increments whose keys go into {@link Listings}. */

@@ -49,6 +49,7 @@ public final class InputPacker implements Feed.Sink, Witness {
     private final Rejects.Batch rejects;
     private final int[] keySources;
     private final boolean respellsKey;
+
     private final int[] sources;
     private final int[] rankSources;
     private final Entries entries = new Entries();
@@ -246,14 +247,23 @@ public final class InputPacker implements Feed.Sink, Witness {
     }
 
     static InputRow unpack(Entry entry, int columns, int ranks) {
-        Cursor fields = new Cursor(entry.bytes(), entry.payload() + 1);
+        Cursor fields = new Cursor(entry.bytes(), values(entry));
         return new InputRow(
                 fields.nextRow(columns), deletes(entry), fields.nextRow(ranks), entry.number(), entry.address());
     }
 
     /** Whether the entry lists its key with just these packed values. */
     public static boolean hasValues(Entry entry, Bytes values, int from, int to) {
-        return !deletes(entry) && !entry.hasPrevious() && entry.bytes().hasAt(entry.payload() + 1, values, from, to);
+        return isOnlyRow(entry) && entry.bytes().hasAt(values(entry), values, from, to);
+    }
+
+    /** Where its packed values start. */
+    public static int values(Entry entry) {
+        return entry.payload() + 1;
+    }
+
+    static boolean isOnlyRow(Entry entry) {
+        return !deletes(entry) && !entry.hasPrevious();
     }
 
     private static boolean deletes(Entry entry) {

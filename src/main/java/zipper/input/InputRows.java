@@ -49,6 +49,7 @@ public final class InputRows implements Closeable {
     public final Settings settings;
     public final KeyGroups rows;
     private final InputRules rules;
+    private final boolean keepsValues;
     private final Workspace workspace;
     public final Rejects rejects;
 
@@ -78,6 +79,7 @@ public final class InputRows implements Closeable {
             Workspace workspace) {
         this.storage = storage;
         this.rules = rules;
+        this.keepsValues = rules.keepsValues();
         this.settings = rules.settings();
         this.workspace = workspace;
         this.erasedKeys = erasedKeys;
@@ -218,6 +220,13 @@ public final class InputRows implements Closeable {
             row = row.with(Kept.following(row.values(), decode(last).unlessDeleted()));
         }
         return checked(row);
+    }
+
+    /** Whether the entry's packed values are all that the input says of its key, and nothing about them is in doubt. */
+    public boolean isPlain(Entry last) {
+        return InputPacker.isOnlyRow(last)
+                && !keepsValues
+                && (findings.unended.isEmpty() || !findings.unended.containsKey(last.key(layout().key().length)));
     }
 
     private DuplicateResolver resolver(Entry last) {

@@ -37,6 +37,11 @@ public final class Change implements Closeable {
 
     /** Takes one thread's edits, until it delivers them. */
     public interface Writer extends KeyRunner.Editor {
+        /** Tuned: appends and counts the row of a key that is new to the table, unless it leaves that to the rule. */
+        default boolean appendsAsListed(Entry listed, Tally tally) {
+            return false;
+        }
+
         void deliver() throws IOException;
     }
 
@@ -179,7 +184,11 @@ public final class Change implements Closeable {
         input.rows.visit(
                 () -> entries -> {
                     Batch batch = new Batch(writers.get());
-                    entries.forEach(entry -> batch.apply(entry, entry, List.of()));
+                    for (Entry entry : entries) {
+                        if (!batch.writer.appendsAsListed(entry, batch.tally)) {
+                            batch.apply(entry, entry, List.of());
+                        }
+                    }
                     return batch::deliver;
                 },
                 settledKeys);

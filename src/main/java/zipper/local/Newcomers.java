@@ -17,6 +17,7 @@ import zipper.spill.HashFilter;
 import zipper.spill.KeyGroups;
 import zipper.spill.Scratch;
 import zipper.text.Bytes;
+import zipper.text.EightBytes;
 
 /**
  * Finds the input's new keys that are other spellings of open keys which it does not list. The pass over the table
@@ -43,11 +44,12 @@ public final class Newcomers implements Closeable {
     }
 
     private static HashFilter filter(KeyGroups rows) throws IOException {
-        HashFilter filter = new HashFilter(2 * rows.size(), MOST_FILTER_WORDS);
+        HashFilter filter = new HashFilter(8 * rows.size(), MOST_FILTER_WORDS);
         rows.visit(entries -> {
             Bytes hashes = new Bytes();
             for (Entry entry : entries) {
-                hashes.addLong(FoldedHash.of(entry.bytes(), Entries.KEY, entry.payload()));
+                hashes.addLong(
+                        spread(FoldedHash.shortened(FoldedHash.of(entry.bytes(), Entries.KEY, entry.payload()))));
             }
             return () -> {
                 for (int at = 0; at < hashes.size(); at += 8) {
@@ -59,8 +61,12 @@ public final class Newcomers implements Closeable {
     }
 
     /** A quick test that is true for a key which the input has in any spelling, and false for most others. */
-    public boolean mayBeListed(long foldedHash) {
-        return listed == null || listed.mayHave(foldedHash);
+    public boolean mayBeListed(int shortHash) {
+        return listed == null || listed.mayHave(spread(shortHash));
+    }
+
+    private static long spread(int shortHash) {
+        return EightBytes.mix(shortHash);
     }
 
     /** Packs an open key that the input does not list, for {@link #add}. */

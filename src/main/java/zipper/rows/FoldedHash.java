@@ -39,6 +39,11 @@ public final class FoldedHash {
         return hash;
     }
 
+    /** What a filter and an index keep of a hash. */
+    public static int shortened(long hash) {
+        return (int) (hash >>> 32);
+    }
+
     /** A key's hash starts at zero, and takes in each part's in turn. */
     public static long combine(long hash, long part) {
         return EightBytes.mix(hash ^ part);

@@ -48,6 +48,11 @@ public final class Ranking implements LoadRule.Staleness, EventChecks.Staleness 
         return stored.clone();
     }
 
+    @Override
+    public boolean looks() {
+        return stored.length > 0;
+    }
+
     /** NULL and empty come first. Times compare as instants, and all else as {@link TextOrder} has it. */
     int compare(@Nullable String first, @Nullable String second) {
         return readings(

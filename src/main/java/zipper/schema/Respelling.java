@@ -101,6 +101,9 @@ public final class Respelling {
     }
 
     private static boolean areOneValue(String a, String b, Dates dates) {
+        if (areTwoIsoDates(a, b)) {
+            return false;
+        }
         if (areOneBoolean(a, b)) {
             return true;
         }
@@ -118,6 +121,15 @@ public final class Respelling {
         return areOneNumber(plain(a), plain(b))
                 || IntStream.of(LooseDates.of(a, dates).compare(LooseDates.of(b, dates)))
                         .anyMatch(sign -> sign == 0);
+    }
+
+    /** Tuned: the commonest change of all. A day has only one such spelling. */
+    private static boolean areTwoIsoDates(String a, String b) {
+        return looksLikeIsoDate(a) && looksLikeIsoDate(b);
+    }
+
+    private static boolean looksLikeIsoDate(String text) {
+        return text.length() == "yyyy-MM-dd".length() && text.charAt(4) == '-' && text.charAt(7) == '-';
     }
 
     private static boolean areOneBoolean(String a, String b) {

@@ -13,11 +13,14 @@ import zipper.text.Bytes;
 public final class Spool implements Closeable {
     private static final int COPY_SIZE = 1 << 18;
 
+    private static final int HUGE_PAGE = 2 << 20;
+
     private final Scratch scratch;
     private final int windowBits;
     private final long window;
     private Bytes memory = new Bytes();
     private @Nullable FileChannel file;
+    private @Nullable ByteBuffer block;
     private ByteBuffer[] windows = {};
     private long size;
 
@@ -86,14 +89,32 @@ public final class Spool implements Closeable {
         };
     }
 
-    private static void write(FileChannel file, Bytes bytes) throws IOException {
-        int written = 0;
-        while (written < bytes.size()) {
-            written += file.write(ByteBuffer.wrap(bytes.array(), written, Math.min(bytes.size() - written, COPY_SIZE)));
+    /** Tuned: Linux can map a file in huge pages if it was written in such blocks, which speeds up reads in no order. */
+    private void write(FileChannel file, Bytes bytes) throws IOException {
+        ByteBuffer waiting =
+                block == null ? ByteBuffer.allocateDirect(Math.min(HUGE_PAGE, scratch.memory() + 1)) : block;
+        block = waiting;
+        for (int from = 0, length; from < bytes.size(); from += length) {
+            length = Math.min(bytes.size() - from, waiting.remaining());
+            waiting.put(bytes.array(), from, length);
+            if (!waiting.hasRemaining()) {
+                flush(file, waiting);
+            }
         }
     }
 
+    private static void flush(FileChannel file, ByteBuffer waiting) throws IOException {
+        for (waiting.flip(); waiting.hasRemaining(); ) {
+            file.write(waiting);
+        }
+        waiting.clear();
+    }
+
     public void seal() throws IOException {
+        if (file != null && block != null) {
+            flush(file, block);
+            block = null;
+        }
         windows = new ByteBuffer[(int) (size >>> windowBits) + 1];
         for (int i = 0; i < windows.length; i++) {
             // Windows overlap by a quarter, which is more than one read can span, so that no read needs two.
@@ -142,6 +163,7 @@ public final class Spool implements Closeable {
     @Override
     public void close() throws IOException {
         windows = new ByteBuffer[0];
+        block = null;
         if (file != null) {
             // The mapping lives until it is collected, and would keep its disk space until then.
             file.truncate(0).close();

@@ -101,8 +101,13 @@ public final class Bytes {
     }
 
     /** The index of the last byte of the packed value that starts there. */
-    int endOfPacked(int start) {
+    public int endOfPacked(int start) {
         return isNullAt(start) ? start : EightBytes.indexOf(array, start, size, -1L);
+    }
+
+    /** The packed value that lies between these indexes, of which the second is that of its last byte. */
+    public @Nullable String valueAt(int start, int end) {
+        return isNullAt(start) ? null : new String(array, start, end - start, UTF_8);
     }
 
     /** Reads {@code count} packed values. */

@@ -14,6 +14,8 @@ public final class Chunk {
     int count;
     long firstLine;
     long recordsBefore;
+    long offset;
+    boolean isSparse;
     private int[] starts = new int[64];
     private int[] ends = new int[64];
     private int[] lines = new int[64];
@@ -39,6 +41,16 @@ public final class Chunk {
 
     public int count() {
         return count;
+    }
+
+    /** Where its bytes start in the stream. */
+    public long offset() {
+        return offset;
+    }
+
+    /** Whether the bytes between its records may hold other records, or parts of them. Its lines are then not counted. */
+    public boolean isSparse() {
+        return isSparse;
     }
 
     public int start(int record) {

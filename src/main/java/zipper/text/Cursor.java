@@ -1,7 +1,5 @@
 package zipper.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import org.jspecify.annotations.Nullable;
 import zipper.history.Row;
 
@@ -27,7 +25,7 @@ public final class Cursor {
     public @Nullable String nextValue() {
         int start = at;
         at = bytes.endOfPacked(start) + 1;
-        return bytes.isNullAt(start) ? null : new String(bytes.array(), start, at - 1 - start, UTF_8);
+        return bytes.valueAt(start, at - 1);
     }
 
     /** So many packed values. Any that the bytes end before are NULL. */

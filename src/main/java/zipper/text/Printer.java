@@ -2,6 +2,7 @@ package zipper.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.io.function.Uncheck;
@@ -10,10 +11,12 @@ import zipper.history.Row;
 
 /** Writes values in a table's dialect. Commons CSV quotes those that need it. */
 public final class Printer {
+    private static final byte FIRST_OF_MARK = (byte) 0xEF;
+
     private final Dialect dialect;
     private final byte delimiter;
     private final CSVFormat csv;
-    private final String nullMarker;
+    private final byte[] nullMarker;
     private final boolean quotesEmpty;
 
     public Printer(Dialect dialect) {
@@ -22,7 +25,7 @@ public final class Printer {
 
     /** {@code quotesEmpty} tells an empty value from a NULL that is written as nothing. */
     public Printer(Dialect dialect, String nullMarker, boolean quotesEmpty) {
-        this.nullMarker = nullMarker;
+        this.nullMarker = nullMarker.getBytes(UTF_8);
         this.quotesEmpty = quotesEmpty;
         this.dialect = dialect;
         this.delimiter = (byte) dialect.delimiter().charAt(0);
@@ -49,10 +52,23 @@ public final class Printer {
 
     public byte[] bytesOf(@Nullable String value) {
         if (value == null) {
-            return nullMarker.getBytes(UTF_8);
+            return nullMarker.clone();
         }
         byte[] bytes = value.getBytes(UTF_8);
         return dialect.quotes() && needsQuotes(bytes) ? quoted(value).getBytes(UTF_8) : bytes;
+    }
+
+    /** Tuned: true for most values that any table writes just as they are, and false for all others. */
+    public boolean isBare(byte[] bytes, int from, int to) {
+        if (from == to || bytes[from] == ' ' || bytes[from] == FIRST_OF_MARK || bytes[to - 1] == ' ') {
+            return false;
+        }
+        for (int i = from; i < to; i++) {
+            if (bytes[i] == delimiter || bytes[i] == '"' || bytes[i] == '\n' || bytes[i] == '\r') {
+                return false;
+            }
+        }
+        return to - from != nullMarker.length || !Arrays.equals(bytes, from, to, nullMarker, 0, nullMarker.length);
     }
 
     /** Spaces at either end and a byte-order mark count, since some readers drop them unless they are quoted. */

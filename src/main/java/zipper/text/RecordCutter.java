@@ -3,6 +3,7 @@ package zipper.text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 
@@ -38,6 +39,9 @@ public final class RecordCutter {
     private long nextLine;
     private long records;
     private int lines;
+    private long offset;
+    private @Nullable LongSupplier picked;
+    private long nextPicked;
 
     public RecordCutter(InputStream in, Dialect dialect, Options source, long firstLine, int chunkSize) {
         this.in = in;
@@ -55,6 +59,20 @@ public final class RecordCutter {
         this.nextLine = firstLine;
     }
 
+    /** Says where the stream starts in its file, which is what offsets count from. */
+    public RecordCutter startingAt(long first) {
+        offset = first;
+        return this;
+    }
+
+    /** Has it find only the records at these offsets, which come in order and end with {@link Long#MAX_VALUE}. */
+    public RecordCutter finding(LongSupplier offsets) {
+        picked = offsets;
+
+        nextPicked = offsets.getAsLong();
+        return this;
+    }
+
     /** Fills the chunk with the next records. Returns false at the end of the stream. */
     public boolean next(Chunk chunk) throws IOException {
         int filled = carried.size();
@@ -68,7 +86,14 @@ public final class RecordCutter {
                 filled += in.readNBytes(chunk.bytes, filled, wanted - filled);
                 ended = filled < wanted;
             }
-            cut(chunk, filled);
+            // A sentinel, so that the search for a line's end needs no bound.
+            chunk.bytes[filled] = '\n';
+            chunk.count = 0;
+            if (picked == null) {
+                cut(chunk, filled);
+            } else {
+                pick(chunk, filled, picked);
+            }
             if (chunk.size > 0 || ended) {
                 break;
             }
@@ -79,6 +104,9 @@ public final class RecordCutter {
             reserve(chunk, wanted);
         }
         carried.add(chunk.bytes, chunk.size, filled);
+        chunk.isSparse = picked != null;
+        chunk.offset = offset;
+        offset += chunk.size;
         chunk.recordsBefore = records;
         records += chunk.count;
         return chunk.size > 0;
@@ -92,9 +120,7 @@ public final class RecordCutter {
 
     private void cut(Chunk chunk, int limit) {
         byte[] bytes = chunk.bytes;
-        // A sentinel, so that the search for a line's end needs no bound.
-        bytes[limit] = '\n';
-        chunk.count = 0;
+
         lines = 0;
         int start = 0;
         while (start < limit && start < chunkSize) {
@@ -104,8 +130,7 @@ public final class RecordCutter {
             int end = skippedEnd != INCOMPLETE
                     ? skippedEnd
                     : general == null ? recordEnd(bytes, first, limit, line) : recordEnd(general, bytes, first, limit);
-            boolean mayGoOn = end == limit || (end == limit - 1 && bytes[end] == '\r');
-            if (end == INCOMPLETE || (mayGoOn && !ended)) {
+            if (mayGoOn(bytes, end, limit)) {
                 lines = line;
                 break;
             }
@@ -121,6 +146,24 @@ public final class RecordCutter {
         }
         chunk.size = Math.min(start, limit);
         nextLine += lines;
+    }
+
+    private void pick(Chunk chunk, int limit, LongSupplier offsets) {
+        chunk.size = limit;
+        for (; nextPicked - offset < limit; nextPicked = offsets.getAsLong()) {
+            int start = (int) (nextPicked - offset);
+            int end = recordEnd(chunk.bytes, start, limit, 0);
+            if (mayGoOn(chunk.bytes, end, limit)) {
+                chunk.size = start;
+                return;
+            }
+            chunk.add(start, end, 0);
+        }
+    }
+
+    /** Whether the record, or its line ending, may continue in bytes that are not read yet. */
+    private boolean mayGoOn(byte[] bytes, int end, int limit) {
+        return end == INCOMPLETE || (!ended && (end == limit || (end == limit - 1 && bytes[end] == '\r')));
     }
 
     /** The line's end if it is dropped, or if too little of it is there to tell. */

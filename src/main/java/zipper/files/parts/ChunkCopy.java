@@ -3,8 +3,6 @@ package zipper.files.parts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static zipper.history.Period.DAWN;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import zipper.rows.Layout;
@@ -22,17 +20,47 @@ public final class ChunkCopy {
     private final Printer printer;
     private final byte[] padding;
     private final String now;
-    private final Map<String, byte[]> printed = new HashMap<>();
+
     private final Bytes out = new Bytes();
     private Chunk chunk = new Chunk();
     private int copied;
     private int padded;
 
+    /** Nearly all edits of a change set the same end. */
+    private @Nullable Ending ending;
+
     // Of the chunk at hand.
+    /** For each edited row, where it started in the file and how many bytes the file grew by there. */
+    final Bytes shifts = new Bytes();
+
     final NewRows.Lines moved;
     boolean edited;
     int touched;
     int gone;
+
+    /** How an end is written: the fields that follow from it, bare and for use inside quotes, and its partition. */
+    private final class Ending {
+        final long until;
+        final String partition;
+        final byte[][] bare;
+        final byte[][] quoted;
+
+        Ending(TableRow row, long until) {
+            this.until = until;
+            this.partition = layout.partitionOf(until);
+            this.bare = new byte[row.followingEnd.length][];
+            this.quoted = new byte[bare.length][];
+            for (int i = 0; i < bare.length; i++) {
+                int field = row.followingEnd[i];
+                String value =
+                        field == row.end ? layout.endText(until) : field == row.status ? layout.statusText(until) : now;
+                bare[i] = printer.bytesOf(value);
+                quoted[i] = Objects.toString(value, layout.table.nullMarker())
+                        .replace("\"", "\"\"")
+                        .getBytes(UTF_8);
+            }
+        }
+    }
 
     /** Every row gains {@code addedColumns} NULL fields. */
     ChunkCopy(Layout layout, int addedColumns, NewRows newRows, String now) {
@@ -53,6 +81,7 @@ public final class ChunkCopy {
         gone = 0;
         edited = padding.length > 0;
         out.clear();
+        shifts.clear();
     }
 
     /**
@@ -65,39 +94,34 @@ public final class ChunkCopy {
         int start = out.size();
         edited = true;
         touched++;
-        if (until != DROP) {
-            for (int field : row.followingEnd) {
-                replace(
-                        row.fields(),
-                        field,
-                        field == row.end
-                                ? layout.endText(until)
-                                : field == row.status ? layout.statusText(until) : now);
-            }
-            if (!row.leavesPartition(until)) {
-                return;
-            }
-            padRowsEndingBefore(chunk.end(record) + 1);
-            copyTo(chunk.end(record));
-            moved.add(layout.partitionOf(until), out, start);
-            out.truncate(start);
+        if (until == DROP || !rewriteEnd(row, until, start)) {
+            copied = chunk.afterLineEnding(record);
+            padded = record + 1;
+            gone++;
         }
-        copied = chunk.afterLineEnding(record);
-        padded = record + 1;
-        gone++;
+        shifts.addLong(chunk.offset() + chunk.start(record));
+        shifts.addLong(out.size() - start - (long) (copied - chunk.start(record)));
     }
 
-    private void replace(Fields fields, int field, @Nullable String value) {
-
-        copyTo(fields.start(field));
-        if (fields.isQuoted(field)) {
-            out.add(Objects.toString(value, layout.table.nullMarker())
-                    .replace("\"", "\"\"")
-                    .getBytes(UTF_8));
-        } else {
-            out.add(printed.computeIfAbsent(value, text -> printer.bytesOf(text)));
+    /** Whether the row, whose copy starts at that index, stays in its partition. */
+    private boolean rewriteEnd(TableRow row, long until, int start) {
+        Ending next = ending == null || ending.until != until ? new Ending(row, until) : ending;
+        ending = next;
+        Fields fields = row.fields();
+        for (int i = 0; i < row.followingEnd.length; i++) {
+            int field = row.followingEnd[i];
+            copyTo(fields.start(field));
+            out.add(fields.isQuoted(field) ? next.quoted[i] : next.bare[i]);
+            copied = fields.end(field);
         }
-        copied = fields.end(field);
+        if (!row.leavesPartition(until)) {
+            return true;
+        }
+        padRowsEndingBefore(chunk.end(row.record()) + 1);
+        copyTo(chunk.end(row.record()));
+        moved.add(next.partition, out, start);
+        out.truncate(start);
+        return false;
     }
 
     Bytes finish() {

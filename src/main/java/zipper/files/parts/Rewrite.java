@@ -68,6 +68,7 @@ public final class Rewrite implements Closeable {
     private final byte[] head;
     private final Map<String, Partition> partitions = new HashMap<>();
     private final Set<String> read = new HashSet<>();
+    private @Nullable PickedRows picked;
     private long touched;
     private long gone;
 
@@ -112,10 +113,19 @@ public final class Rewrite implements Closeable {
         }
     }
 
+    /** From now on, only these rows of the open partition's one file are shown to an editor. Null shows them all. */
+    public void editOnly(@Nullable PickedRows rows) {
+        picked = rows;
+    }
+
+    private boolean isOpen(String partition) {
+        return settings.partitionColumn() == null || partition.equals(settings.openPartition());
+    }
+
     private StagedFile begin(String value, Supplier<? extends Editor> editors) throws IOException {
         Partition partition = partition(value);
-        boolean isOpen = settings.partitionColumn() == null || value.equals(settings.openPartition());
-        StagedFile out = isOpen ? staging.create() : staging.createOneOfMany();
+        PickedRows only = isOpen(value) ? picked : null;
+        StagedFile out = isOpen(value) ? staging.create() : staging.createOneOfMany();
         partition.out = out;
         partition.changed = addedColumns() > 0;
         out.write(head);
@@ -125,7 +135,7 @@ public final class Rewrite implements Closeable {
                 endLine(out);
             }
             read.add(table.files().get(number).name);
-            table.scan(number, layout, () -> {
+            table.scan(number, layout, only == null ? null : only.offsets(), () -> {
                 Editor editor = editors.get();
                 ChunkCopy copy = new ChunkCopy(layout, added, newRows, now);
                 return row -> {
@@ -140,10 +150,14 @@ public final class Rewrite implements Closeable {
                         partition.hasRows |= copy.gone < row.chunk().count();
                         copy.moved.deliver();
                         results.run();
+                        if (only != null) {
+                            only.shifts.append(copy.shifts);
+                        }
                     };
                 };
             });
         }
+        partition.hasRows |= only != null && only.open > gone;
         return out;
     }
 
@@ -188,6 +202,9 @@ public final class Rewrite implements Closeable {
             Partition partition = partition(value);
             try (StagedFile out = partition.out == null ? begin(value, unedited) : partition.out) {
                 endLine(out);
+                if (picked != null && isOpen(value)) {
+                    picked.appendedAt = out.size();
+                }
                 newRows.copyTo(out, value);
             }
             partition.changed = true;

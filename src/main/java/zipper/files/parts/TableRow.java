@@ -271,6 +271,10 @@ public final class TableRow implements VersionGroups.StoredRow {
         return hash;
     }
 
+    public int shortKeyHash() {
+        return FoldedHash.shortened(foldedKeyHash());
+    }
+
     @Override
     public void packKey(Bytes into) {
         fields.pack(key, into);

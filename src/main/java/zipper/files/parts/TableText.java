@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
@@ -76,7 +77,7 @@ public final class TableText implements Closeable {
         return Dialect.of(settings.format(), settings.delimiter());
     }
 
-    static Printer printer(TableSettings settings) {
+    public static Printer printer(TableSettings settings) {
         return new Printer(dialect(settings), settings.nullMarker(), settings.quotesEmpty());
     }
 
@@ -205,13 +206,23 @@ public final class TableText implements Closeable {
             files().get(numbers[i]).hold();
         }
         for (int number : numbers) {
-            scan(number, layout, workers);
+            scan(number, layout, null, workers);
         }
     }
 
-    void scan(int number, Layout layout, Supplier<? extends Pipeline.Worker<TableRow>> workers) throws IOException {
+    /** Whether an index would repay its cost. */
+    boolean isLarge(int number) {
+        return files().get(number).size >= 16L * host.chunkSize();
+    }
+
+    /** It finds only the rows at the {@code picked} offsets, if there are any. */
+    void scan(
+            int number,
+            Layout layout,
+            @Nullable LongSupplier picked,
+            Supplier<? extends Pipeline.Worker<TableRow>> workers)
+            throws IOException {
         PartFile file = files().get(number);
-        int width = layout().inFiles().length;
         try (InputStream in = host.progress().watch(name(file), file.size, file.read())) {
             byte[] first = in.readNBytes(Heading.SEARCHED_BYTES);
             // Spark leaves such a part for a task that had no rows.
@@ -221,18 +232,35 @@ public final class TableText implements Closeable {
             Head start = readHead(name(file), first);
             InputStream rows =
                     new SequenceInputStream(new ByteArrayInputStream(first, start.bytes().length, first.length), in);
-            RecordCutter.Options source = new RecordCutter.Options(name(file), LONGEST_RECORD, null);
-            Pipeline.scan(new RecordCutter(rows, dialect(settings), source, start.nextLine(), host.chunkSize()), () -> {
-                TableRow row = new TableRow(
-                        layout,
-                        width,
-                        name(file),
-                        FileLines.first(number),
-                        file.name.isEmpty() ? null : file.partition);
-                Pipeline.Worker<TableRow> worker = workers.get();
-                return chunk -> worker.work(row.enter(chunk));
-            });
+            RecordCutter cutter = cutter(file, rows, start.nextLine()).startingAt(start.bytes().length);
+            work(number, layout, picked == null ? cutter : cutter.finding(picked), workers);
         }
+    }
+
+    /** Scans the last rows of a file, from the one at this offset on. Their lines are counted from there. */
+    void scanFrom(int number, long offset, Pipeline.Worker<TableRow> worker) throws IOException {
+        PartFile file = files().get(number);
+        try (InputStream in = file.readFrom(offset)) {
+            work(number, layout(), cutter(file, in, 1).startingAt(offset), () -> worker);
+        }
+    }
+
+    private RecordCutter cutter(PartFile file, InputStream rows, int line) {
+        RecordCutter.Options source = new RecordCutter.Options(name(file), LONGEST_RECORD, null);
+        return new RecordCutter(rows, dialect(settings), source, line, host.chunkSize());
+    }
+
+    private void work(
+            int number, Layout layout, RecordCutter cutter, Supplier<? extends Pipeline.Worker<TableRow>> workers)
+            throws IOException {
+        PartFile file = files().get(number);
+        int width = layout().inFiles().length;
+        Pipeline.scan(cutter, () -> {
+            TableRow row = new TableRow(
+                    layout, width, name(file), FileLines.first(number), file.name.isEmpty() ? null : file.partition);
+            Pipeline.Worker<TableRow> worker = workers.get();
+            return chunk -> worker.work(row.enter(chunk));
+        });
     }
 
     /** Closes the files that the other does not have. */

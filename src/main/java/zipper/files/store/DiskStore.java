@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +50,7 @@ import zipper.spill.Scratch;
  */
 public abstract class DiskStore implements Publisher, Closeable {
     private static final String KEPT = "table-";
+    private static final String INDEX = "index-";
     private static final String NEXT_LEDGER = "ledger";
 
     public final StoredLedger stored;
@@ -241,6 +243,16 @@ public abstract class DiskStore implements Publisher, Closeable {
                         : "-" + Integer.toHexString(part.name().hashCode()));
     }
 
+    /** The name in the folder of a part's index. It lasts as long as the part is in the table or kept. */
+    public static String indexName(Part part) {
+        return INDEX + keptName(part);
+    }
+
+    /** Whether the ledger's folder has this file, or gets it with the next commit. */
+    public boolean has(String name) {
+        return staging.ready.containsKey(name) || Files.exists(folder.resolve(name));
+    }
+
     /** For the source of an import that has no ledger to go by. */
     public @Nullable Doubt signOfLedger() throws IOException {
         if (stored.find(LedgerFile.ERASED).isPresent()) {
@@ -372,23 +384,29 @@ public abstract class DiskStore implements Publisher, Closeable {
     @Override
     public Predicate<String> leftovers(Ledger live) {
         Set<String> needed = keptNames(live);
-        // Format 1 left the second and the third.
+        Stream.concat(live.contents().parts().stream(), live.keptParts().stream())
+                .forEach(part -> needed.add(indexName(part)));
+        // Format 1 left "staged-" and "trash-".
         return name -> !needed.contains(name)
-                && Stream.of(KEPT, "staged-", "trash-", Scratch.PREFIX).anyMatch(name::startsWith);
+                && Stream.of(KEPT, INDEX, "staged-", "trash-", Scratch.PREFIX).anyMatch(name::startsWith);
     }
 
     @Override
     public void release(Ledger previous, Ledger live) throws IOException {
         Set<String> needed = keptNames(live);
-        for (String name : keptNames(previous)) {
-            if (!needed.contains(name)) {
-                stored.files.delete(name);
-            }
+        Contents released = Contents.of(previous.keptParts().stream()
+                .filter(part -> !needed.contains(keptName(part)))
+                .toList());
+        for (Part part : released.parts()) {
+            stored.files.delete(keptName(part));
+        }
+        for (Part part : released.without(live.contents())) {
+            stored.files.delete(indexName(part));
         }
     }
 
     private static Set<String> keptNames(Ledger ledger) {
-        return ledger.keptParts().stream().map(DiskStore::keptName).collect(Collectors.toSet());
+        return ledger.keptParts().stream().map(DiskStore::keptName).collect(Collectors.toCollection(HashSet::new));
     }
 
     @Override

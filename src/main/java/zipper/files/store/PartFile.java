@@ -126,6 +126,13 @@ public final class PartFile implements Closeable {
         };
     }
 
+    /** Its bytes from an offset on, which may lie past its end. */
+    public InputStream readFrom(long offset) throws IOException {
+        InputStream in = source.read();
+        in.skipNBytes(Math.min(offset, size));
+        return in;
+    }
+
     /** By its name and size, and its checksum if that is known. */
     public boolean mayBe(Part recorded) {
         return part == null ? name.equals(recorded.name()) && size == recorded.size() : part.equals(recorded);
