@@ -1,5 +1,7 @@
 package zipper.database;
 
+import zipper.database.dialect.ColumnType;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -28,7 +30,7 @@ import zipper.settings.TableSettings;
 import zipper.time.TimeFormat;
 
 /** The table as the catalog has it, and the columns that a change would add. */
-final class Definition {
+final class Definition implements StoredColumn.Finder {
     private final Session session;
     private final Settings settings;
     private final @Nullable Description found;
@@ -104,8 +106,8 @@ final class Definition {
     }
 
     /** What an input's values must fit. A column that zipper fills is seen to when its row is stored. */
-    @Nullable
-    StoredColumn storage(Schema.Column source) {
+    @Override
+    public @Nullable StoredColumn of(Schema.Column source) {
         if (new Names(settings.table().bookkeepingColumns()).has(source.name())) {
             return null;
         }
@@ -116,6 +118,13 @@ final class Definition {
                 ? new ValueType(ValueType.Kind.BIGINT)
                 : type;
         return new Values(column(source.name(), chosen), settings);
+    }
+
+    @Override
+    public boolean startsAreInstants() {
+        return zippers.stream()
+                .anyMatch(column -> column.name().equalsIgnoreCase(settings.table().startColumn())
+                        && column.type().kind() == ColumnType.Kind.INSTANT);
     }
 
     private Column column(String name, @Nullable ValueType typeIfNew) {

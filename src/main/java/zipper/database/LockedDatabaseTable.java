@@ -133,7 +133,7 @@ final class LockedDatabaseTable extends DatabaseTable implements LocalTable {
 
     @Override
     public StoredColumn.Finder storage() {
-        return definition()::storage;
+        return definition();
     }
 
     /** It drops what a load that was only tried has staged. */

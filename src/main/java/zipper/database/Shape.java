@@ -205,6 +205,9 @@ final class Shape {
         boolean isTime = (column == layout.start || column == layout.end)
                 && columns.get(column).type().isTime();
         long time = isTime ? table.timeOf(field) : TimeFormat.INVALID;
+        if (time != TimeFormat.INVALID && values.get(column).keepsOffsets()) {
+            layout.requireOnTheClock(column, time);
+        }
         String fitted = values.get(column).fit(time == TimeFormat.INVALID ? field : Ticks.text(time), '.');
         return fitted == null ? null : values.get(column).stored(fitted);
     }

@@ -106,7 +106,7 @@ final class Values implements StoredColumn {
         return Failure.refused(
                 Wording.quoted(value) + " does not fit its column, which is "
                         + column.declaration().replaceFirst(" COLLATE .*", "") + ".",
-                "zipper never rounds or cuts a value. Correct the value, or widen the column. If the value stands for NULL, set input-null.");
+                "zipper never rounds or cuts a value. Correct the value, or widen the column and run `zipper repair`. If the value stands for NULL, set input-null.");
     }
 
     private @Nullable String read(ValueType as, String text, char decimalMark) {

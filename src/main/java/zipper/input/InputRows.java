@@ -304,6 +304,10 @@ public final class InputRows implements Closeable {
     private void checkOrder(long last, List<Version> stored, List<Event> remembered) {
         Entry entry = rows.newEntry();
         entry.moveTo(last);
+        if (storage.startsAreInstants() && !settings.grain().isDay()) {
+            checkShowing(entry);
+            entry.moveTo(last);
+        }
         Event misplaced = requireNonNull(events).misplaced(entry, stored, remembered);
         if (misplaced != null) {
             findings.doubts.add(
@@ -313,6 +317,19 @@ public final class InputRows implements Closeable {
                             + " show twice. So does another event of its key, and the stored times cannot say which came later.",
                     "Move the later event's time to the end of that hour, for instance with input-query. A table with time-zone = \"UTC\" has no such hour.");
         }
+    }
+
+    /** Reports an event whose start would be stored as an instant one hour before its own. */
+    private void checkShowing(Entry entry) {
+        do {
+            if (Boolean.TRUE.equals(InputPacker.isInSecondShowing(entry))) {
+                findings.doubts.add(
+                        Guard.REPEATED_HOUR,
+                        places.of(entry.number()) + ": this event lies in the second showing of the hour that the clocks of "
+                                + settings.zone().id() + " repeat, and its version would start in the first.",
+                        "Move its time to the end of that hour, for instance with input-query. A table with time-zone = \"UTC\" has no such hour.");
+            }
+        } while (entry.moveToPrevious());
     }
 
     private String describe(Event event) {

@@ -254,6 +254,17 @@ public final class Layout implements Serializable {
         return grain().plus(until, -endOffset());
     }
 
+    /** For a start or an end that is stored as an instant. Throws if the clocks skip that time. */
+    public void requireOnTheClock(int column, long time) {
+        ZoneId zone = table.zone().id();
+        if (zone.getRules().getValidOffsets(Ticks.dateTime(time)).isEmpty()) {
+            throw Failure.refused(
+                    columns.get(column) + " holds instants, and cannot hold " + Ticks.text(time)
+                            + ", which the clocks of " + zone + " skip.",
+                    "Load at another time. A table in time-zone UTC, or whose start and end have no zone, holds every time.");
+        }
+    }
+
     /** Throws if either field is no date. */
     public Period period(@Nullable String startText, @Nullable String endText) {
         Period period = new Period(from(startText), until(endText));

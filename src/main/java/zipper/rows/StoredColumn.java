@@ -14,6 +14,11 @@ public interface StoredColumn {
         /** For one that the table is to gain, the source decides the type. Null if any value will do. */
         @Nullable
         StoredColumn of(Schema.Column source);
+
+        /** Whether the start column holds instants. A start is a time on the clock, so it is stored as the first that shows it. */
+        default boolean startsAreInstants() {
+            return false;
+        }
     }
 
     /** The value as it would read back. Throws if the column cannot hold it exactly. */

@@ -276,14 +276,8 @@ final class TableColumns implements Serializable {
 
     /** Spark would move such a time an hour on. */
     private void requireOnTheClock(int column, long time) {
-        ZoneId zone = types.get(column).is(DataTypes.TimestampType)
-                ? layout.table.zone().id()
-                : ZoneOffset.UTC;
-        if (zone.getRules().getValidOffsets(Ticks.dateTime(time)).isEmpty()) {
-            throw Failure.refused(
-                    layout.columns().get(column) + " is a TIMESTAMP, and cannot hold " + Ticks.text(time)
-                            + ", which the clocks of " + zone + " skip.",
-                    "Load at another time. A table in time-zone UTC, or with STRING columns, holds every time.");
+        if (types.get(column).is(DataTypes.TimestampType)) {
+            layout.requireOnTheClock(column, time);
         }
     }
 

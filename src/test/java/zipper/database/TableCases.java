@@ -263,6 +263,21 @@ abstract class TableCases {
     }
 
     @Test
+    void aStartThatIsNoSureInstantIsRefused() {
+        String instant = choose("timestamptz", "timestamp(6) NULL", "timestamptz");
+        db.run("CREATE TABLE @t (id int, seen " + instant + ", link_start_date " + instant + ", link_end_date "
+                + instant + ")");
+        use(
+                "time-zone = 'America/New_York'",
+                "date-format = 'yyyy-MM-dd HH:mm:ss'",
+                "starts-at = 'seen'",
+                server().isMySql() ? "open-end = ''" : "");
+        folder.merge(1, "id,seen\n1,2019-01-01 00:00:00\n2,2019-11-03 01:30:00-04:00\n");
+        assertThat(refusesMerge(3, 2, "id,seen\n3,2019-11-03 01:30:00-05:00\n")).contains("in.csv:2", "repeated-hour");
+        assertThat(refusesMerge(3, 2, "id,seen\n1,2019-03-10 03:00:00\n")).contains("02:59:59", "skip");
+    }
+
+    @Test
     void whatTheTableCannotDoIsNamed() {
         db.run("CREATE TABLE @t (id int, place " + choose("point", "point", "int[]") + ", live boolean, " + DATES
                 + ")");
