@@ -24,6 +24,7 @@ class ArchitectureTest {
                     "cli.options",
                     "cli.terminal",
                     "spark",
+                    "spark.lake",
                     "spark.catalog",
                     "database",
                     "database.dialect",

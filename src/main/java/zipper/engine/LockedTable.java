@@ -25,8 +25,8 @@ public interface LockedTable extends Table {
         return 0;
     }
 
-    /** Puts back the ledger's parts that a catalog has dropped, and returns how many. */
-    default int restoreParts(Guards guards) throws IOException {
+    /** Settles what a catalog says against the ledger, before a repair reads the rows. Returns how many parts it put back. */
+    default int beginRepair(Guards guards) throws IOException {
         return 0;
     }
 

@@ -37,7 +37,7 @@ public final class Repair extends WritingCommands {
     public Report run() throws IOException {
         State recorded = table.stored().isLost() ? null : check.recorded();
         check.requireTable();
-        int restored = table.restoreParts(guards);
+        int restored = table.beginRepair(guards);
         Examples<String> faults = new Examples<>();
         Examples<String> unreadable = new Examples<>();
         Census census = table.check(

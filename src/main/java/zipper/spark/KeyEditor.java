@@ -42,7 +42,7 @@ import zipper.settings.Settings;
 import zipper.spark.catalog.TextSyntax;
 
 /**
- * Applies a rule to one key after another, on an executor, and gives the key's rows as they are to be. An entry
+ * Applies a rule to one key after another, on an executor, and gives the key's rows in the form of {@link KeyRows}. An entry
  * is a stored version (it has {@code bookkeeping}), a row of the input ({@code given}), or the time of an increment that
  * listed the key ({@code time}).
  */
@@ -52,6 +52,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
             Settings settings,
             TableColumns columns,
             Rule rule,
+            KeyRows results,
             @Nullable InputColumns mapping,
             @Nullable TextSyntax syntax,
             ErasedKeys erased,
@@ -126,7 +127,7 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
     private org.apache.spark.sql.@Nullable Row typedWinner;
     private Listings listings = Listings.NONE;
     private final BitSet removed = new BitSet();
-    private List<@Nullable Object[]> rows = new ArrayList<>();
+    private final List<KeyRows.Held> added = new ArrayList<>();
 
     KeyEditor(Task task) {
         this.task = task;
@@ -240,15 +241,20 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
             typed.putIfAbsent(duplicates.winner().values(), requireNonNull(typedWinner));
             listings = listings.with(duplicates.winner());
         }
-        rows = new ArrayList<>();
         Outcome outcome = runner.run(versions, listings, this);
         if (task.mapping() != null
                 && (duplicates != null ? versions.isEmpty() : runner.leavesOpen(versions, outcome))) {
             noteSpelling(key, duplicates != null ? newcomers : unlisted);
         }
-        for (int i = removed.nextClearBit(0); i < stored.size(); i = removed.nextClearBit(i + 1)) {
-            rows.add(new Object[] {stored.get(i).getAs("values"), stored.get(i).getAs("bookkeeping")});
+        List<KeyRows.Held> kept = new ArrayList<>();
+        List<KeyRows.Held> gone = new ArrayList<>();
+        for (int i = 0; i < stored.size(); i++) {
+            (removed.get(i) ? gone : kept)
+                    .add(new KeyRows.Held(
+                            versions.get(i).from(), stored.get(i).getAs("values"), stored.get(i).getAs("bookkeeping")));
         }
+        List<@Nullable Object[]> rows = task.results().results(kept, gone, added);
+        added.clear();
         totals.touched().addAndGet(removed.cardinality());
         removed.clear();
         typed.clear();
@@ -268,9 +274,10 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
     }
 
     @Override
-    public void append(Version added, long origin) {
-        totals.partitions().add(layout.partitionOf(added.until()));
-        rows.add(new Object[] {typed(added.values()), task.columns().bookkeeping(added, task.now())});
+    public void append(Version version, long origin) {
+        totals.partitions().add(layout.partitionOf(version.until()));
+        added.add(new KeyRows.Held(
+                version.from(), typed(version.values()), task.columns().bookkeeping(version, task.now())));
     }
 
     private void noteSpelling(Row key, List<Row> among) {

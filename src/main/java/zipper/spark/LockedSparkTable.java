@@ -1,5 +1,7 @@
 package zipper.spark;
 
+import zipper.spark.catalog.SparkStore;
+
 import static java.util.Objects.requireNonNullElse;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
@@ -57,9 +59,9 @@ import zipper.spark.catalog.Generations;
 import zipper.spark.catalog.TextSyntax;
 import zipper.time.Zone;
 
-/** A catalog table under its lock: applies a rule, and stages the result in a new location. */
+/** A catalog table under its lock: it runs a rule over the keys, and has its {@link Storage} stage the results. */
 final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
-    private static final long FILE_SIZE = 128 << 20;
+    
 
     private final Settings settings;
     private final StoredKeys keys;
@@ -68,7 +70,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
     private final List<Runnable> cached = new ArrayList<>();
     private @Nullable Dataset<Row> staged;
 
-    LockedSparkTable(Settings settings, CatalogTable table, CatalogStore store, boolean dryRun) throws IOException {
+    LockedSparkTable(Settings settings, CatalogTable table, SparkStore store, boolean dryRun) throws IOException {
         super(settings, table, store);
         this.settings = settings;
         this.keys = new StoredKeys(table.spark(), store, columns, !dryRun);
@@ -100,15 +102,15 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
 
     @Override
     public NavigableMap<Long, Arrival> arrivals(Period period) throws IOException {
-        return blamingSql(() -> new TreeMap<>(settings.input()
+        return blamingInput(null, () -> new TreeMap<>(settings.input()
                 .timesIn(period)
-                .filter(time -> new SparkInput(table.spark(), settings, time).hasArrived())
+                .filter(time -> new InputSelection(table.spark(), settings, time).hasArrived())
                 .collect(Collectors.toMap(time -> time, time -> Arrival.UNSEEN))));
     }
 
     @Override
     public Input read(long time, InputRules rules, ErasedKeys erased) throws IOException {
-        return blamingSql(() -> open(time, rules, erased));
+        return blamingInput(null, () -> open(time, rules, erased));
     }
 
     private Input open(long time, InputRules rules, ErasedKeys erased) throws IOException {
@@ -117,8 +119,8 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
         if (settings.input().query() != null && !fixed.isEmpty()) {
             table.spark().conf().set(SESSION_ZONE, zone.orFixed(fixed).getId());
         }
-        SparkInput source = new SparkInput(table.spark(), settings, time);
-        SparkInput.Bound input = source.bind(columns, rules);
+        InputSelection source = new InputSelection(table.spark(), settings, time);
+        SparkInput.Bound input = SparkInput.bind(source, columns, rules);
         Dataset<Row> all = input.entries();
         Dataset<Row> entries = erased.isEmpty() ? all : all.where(not(StoredKeys.isIn(erased, col("key"))));
         if (rules.mode() == Mode.INCREMENT || settings.input().expectedRows() != null) {
@@ -146,29 +148,19 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
                 () -> {});
     }
 
-    /** For work that reads the input alone. */
-    private <T> T blamingSql(IOSupplier<T> work) throws IOException {
-        try {
-            return work.get();
-        } catch (Exception failure) {
-            if (SparkFailures.isOfSql(failure, settings.input())) {
-                throw SparkFailures.ofInput(failure, settings.input());
-            }
-            throw failure;
-        }
-    }
-
-    /** Spark reads both in one job, so only the input alone can show whose the damage is. */
-    private <T> T blamingInput(Dataset<Row> input, IOSupplier<T> work) throws IOException {
+    /**
+     * Spark reads the table and the input in one job, so only the input alone can show whose the fault is. Work that
+     * reads nothing else passes null.
+     */
+    private <T> T blamingInput(@Nullable Dataset<Row> input, IOSupplier<T> work) throws IOException {
         try {
             return work.get();
         } catch (Exception failure) {
             if (SparkFailures.isDamage(failure) || SparkFailures.isOfSql(failure, settings.input())) {
-                try {
-                    input.javaRDD().count();
-                } catch (Exception again) {
-                    throw SparkFailures.ofInput(again, settings.input());
+                if (input == null) {
+                    throw SparkFailures.ofInput(failure, settings.input());
                 }
+                blamingInput(null, input.javaRDD()::count);
             }
             throw failure;
         }
@@ -181,13 +173,13 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
 
     @Override
     public void selectStaged(int[] wanted, Answer answer) {
-        answer(requireNonNullElse(staged, rows), wanted, answer);
+        answer(requireNonNullElse(staged, storage.rows()), wanted, answer);
     }
 
     private Staged stage(
             Rule rule, Dataset<Row> input, @Nullable InputColumns mapping, ErasedKeys erased, Doubts doubts)
             throws IOException {
-        List<Part> read = endingFrom(rule.earliestEnd());
+        
         Column concerned = columns.where(rule::concerns);
         Dataset<Row> listings = keys.none("time", DataTypes.LongType);
         long holding = 0;
@@ -201,10 +193,10 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
             listings = listedBefore.union(keys.read(byKey, false).where(reached.apply(listedHash)));
             holding = byKey.isLatest() || byKey.time() == DAWN
                     ? 0
-                    : rows.where(isIn(read)).where(holdsAt(byKey.time())).count();
+                    : rowsEndingFrom(rule.earliestEnd()).where(holdsAt(byKey.time())).count();
         }
-        concerned = isIn(read).and(concerned);
-        Dataset<Row> entries = rows.where(concerned)
+        concerned = storage.endingFrom(rule.earliestEnd()).and(concerned);
+        Dataset<Row> entries = storage.rows().where(concerned)
                 .select(
                         key().as("key"),
                         columns.values().as("values"),
@@ -215,88 +207,35 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
         KeyEditor.Task task = new KeyEditor.Task(
                 settings,
                 columns,
-                rule,
-                mapping,
-                syntax,
+                rule, storage.keyRows(), mapping, syntax,
                 erased,
                 layout().now(() -> ZoneId.of(table.spark().conf().get(SESSION_ZONE), ZoneId.SHORT_IDS)));
         Grouping<KeyEditor.Totals> grouping = new Grouping<>(
                 entries,
                 rule instanceof Rule.ForEachKey ? columns.keyHash(col("key")) : null,
-                new StructType()
+                storage.keyRows().schema(new StructType()
                         .add("values", entries.schema().apply("values").dataType())
-                        .add("bookkeeping", StoredKeys.TEXTS),
+                        .add("bookkeeping", StoredKeys.TEXTS)),
                 () -> new KeyEditor(task));
         cached.add(grouping::close);
         KeyEditor.Totals totals = KeyEditor.Totals.accept(grouping.totals(), task);
         doubts.addAll(totals.doubts());
-        Set<String> changing = totals.partitions();
-        // The rows of the others are counted as they are written.
-        requireRecordedRows(read.stream()
-                .filter(part -> !changing.contains(Partitions.value(part.name())))
-                .toList());
-        Dataset<Row> edited = grouping.results().select(columns.columns(col("values"), col("bookkeeping")));
-        Dataset<Row> next = rows.where(not(concerned)).union(edited);
-        List<Part> replaced = contents.parts().stream()
-                .filter(part -> changing.contains(Partitions.value(part.name())))
-                .toList();
-        List<Part> written = changing.isEmpty() ? List.of() : write(next, changing, replaced);
-        long growth = rowsOf(written) - rowsOf(replaced);
-        if (growth != totals.tally().get(Count.ROW_GROWTH)) {
-            // A damaged file is the likeliest cause, and this names it.
-            requireRecordedRows(replaced);
-        }
-        staged = next;
+        Storage.Written written = storage.stage(rule, concerned, grouping.results(), totals, dryRun);
+        staged = written.rows();
         long held = holding;
-        Stream<Part> kept = contents.without(Contents.of(replaced)).stream();
         return new Staged(
-                changing.isEmpty()
-                        ? contents
-                        : Contents.of(Stream.concat(kept, written.stream())
-                                .sorted(Comparator.comparing(Part::name))
-                                .toList()),
-                !changing.isEmpty(),
+                written.contents(),
+                totals.tally().get(Count.EDITS) > 0,
                 layout(),
                 totals.tally(),
-                new Staged.Applied(
-                        totals.touched().get(),
-                        growth,
-                        replaced.stream().map(Part::name).collect(Collectors.toSet())),
+                new Staged.Applied(totals.touched().get(), written.rowGrowth(), written.partsRead()),
                 () -> held,
                 totals.newKeys());
     }
 
-    private static long rowsOf(List<Part> parts) {
-        return parts.stream().mapToLong(Part::rows).sum();
-    }
-
-    private void requireRecordedRows(List<Part> parts) {
-        Map<String, Long> found = parts.isEmpty() ? Map.of() : columns.count(rows.where(isIn(parts)));
-        for (Part part : parts) {
-            long count = found.getOrDefault(Partitions.value(part.name()), 0L);
-            if (count != part.rows()) {
-                throw LedgerCheck.miscounted(
-                        table.name() + (part.name().isEmpty() ? "" : "/" + part.name()), count, part.rows());
-            }
-        }
-    }
-
-    /** Writes those partitions of the next table, and reads them back to count their rows. */
-    private List<Part> write(Dataset<Row> next, Set<String> changing, List<Part> replaced) throws IOException {
-        String generation = Generations.newName(ledger().serial() + 1);
-        // Or else each night would leave the table in more files than the last.
-        long files = 2
-                * Math.max(
-                        table.spark().sparkContext().defaultParallelism(),
-                        Contents.of(replaced).size() / FILE_SIZE);
-        Dataset<Row> changed = next.where(columns.isIn(changing));
-        Map<String, Long> written = dryRun
-                ? columns.count(changed)
-                : table.writeLike(
-                        columns.stored(changed).coalesce((int) files),
-                        store.begin(generation),
-                        twin -> columns.count(columns.opened(twin)));
-        return store.generations().parts(generation, written);
+    @Override
+    public void stageSwap() throws IOException {
+        storage.stageSwap(dryRun);
     }
 
     @Override
@@ -305,23 +244,17 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
     }
 
     @Override
-    public int restoreParts(Guards guards) throws IOException {
-        int restored = store.restorePartitions(guards, dryRun);
-        if (restored > 0) {
-            contents = store.contents();
-            rows = columns.opened(table.rows());
-        }
-        return restored;
+    public int beginRepair(Guards guards) throws IOException {
+        return storage.beginRepair(guards, dryRun);
     }
 
     @Override
     public void advance() {
-        contents = ledger().contents();
         if (dryRun) {
             // Cut off from its plan, which would double with each night of a backfill.
-            rows = staged == null ? rows : staged.localCheckpoint(false);
+            storage.advance(staged == null ? storage.rows() : staged.localCheckpoint(false));
         } else {
-            rows = columns.opened(table.rows());
+            storage.advance(null);
             release();
         }
         staged = null;

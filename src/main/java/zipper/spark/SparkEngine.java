@@ -1,5 +1,8 @@
 package zipper.spark;
 
+import zipper.spark.lake.LakeStore;
+import zipper.spark.catalog.SparkStore;
+
 import static java.util.Map.entry;
 
 import java.io.IOException;
@@ -34,9 +37,7 @@ public record SparkEngine(SparkSession spark, Settings settings, Host.Watcher wa
             // Or Spark would look for the partition hr=03 as hr=3.
             entry("spark.sql.legacy.skipTypeValidationOnAlterPartition", "true"),
             entry("hive.exec.dynamic.partition", "true"),
-            entry("hive.exec.dynamic.partition.mode", "nonstrict"),
-            // Hive before 4 and Impala read no other DECIMAL.
-            entry("spark.sql.parquet.writeLegacyFormat", "true"));
+            entry("hive.exec.dynamic.partition.mode", "nonstrict"));
 
     /** What keeps a table readable and writable on every release, unless the user chose otherwise. */
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -65,7 +66,7 @@ public record SparkEngine(SparkSession spark, Settings settings, Host.Watcher wa
     @Override
     public Table read() throws IOException {
         CatalogTable table = describe();
-        CatalogStore store = new CatalogStore(table, watcher);
+        SparkStore store = storeOf(table);
         try {
             return new SparkTable(settings, table, store);
         } catch (IOException | RuntimeException failure) {
@@ -77,8 +78,12 @@ public record SparkEngine(SparkSession spark, Settings settings, Host.Watcher wa
     @Override
     public LockedTable lock(Access access) throws IOException {
         CatalogTable table = describe();
-        new Suitability(table).requireNoDiscovery();
-        CatalogStore store = new CatalogStore(table, watcher);
+        if (table.lake() == null) {
+            new Suitability(table).requireNoDiscovery();
+            // Hive before 4 and Impala read no other DECIMAL.
+            spark.conf().set("spark.sql.parquet.writeLegacyFormat", "true");
+        }
+        SparkStore store = storeOf(table);
         try {
             store.lock(access, settings);
             return new LockedSparkTable(settings, table, store, access.dryRun());
@@ -91,6 +96,10 @@ public record SparkEngine(SparkSession spark, Settings settings, Host.Watcher wa
     @Override
     public boolean hasTable() {
         return new CatalogTable(spark, settings.table().name()).exists();
+    }
+
+    private SparkStore storeOf(CatalogTable table) throws IOException {
+        return table.lake() == null ? new CatalogStore(table, watcher) : new LakeStore(table, watcher);
     }
 
     private CatalogTable describe() throws IOException {

@@ -1,5 +1,7 @@
 package zipper.spark;
 
+import zipper.spark.catalog.Lake;
+
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -8,13 +10,13 @@ import zipper.settings.InputSettings;
 
 /** Tells what Spark throws apart by whether a retry can help. It goes by names, since Spark may not be there to load. */
 public final class SparkFailures {
-    private static final Pattern THEIRS = Pattern.compile("org\\.apache\\.(spark|hadoop|thrift|orc|parquet)\\..*");
+    private static final Pattern THEIRS = Pattern.compile("org\\.apache\\.(spark|hadoop|thrift|orc|parquet|iceberg)\\..*|io\\.delta\\..*");
     private static final Pattern DAMAGE = Pattern.compile(
             "\\.(Checksum|ParquetDecoding|FileFormat|SchemaColumnConvertNotSupported|InvalidProtocolBuffer|SerDe|Zip|BadRecord|ClassCast"
                     + "|SparkUpgrade|Spark(Arithmetic|NumberFormat|DateTime))Exception"
                     + "|not a Parquet file|Malformed ORC|Unexpected end of input stream|incorrect header check|USER_RAISED_EXCEPTION");
     private static final Pattern SETUP = Pattern.compile(
-            "\\.(Analysis|ExtendedAnalysis|Parse|AccessControl|AccessDenied|ClassNotFound|SparkClassNotFound|SparkUnsupportedOperation)Exception"
+            "\\.(Analysis|ExtendedAnalysis|Parse|AccessControl|AccessDenied|Forbidden|NotAuthorized|ClassNotFound|SparkClassNotFound|SparkUnsupportedOperation)Exception"
                     + "|Permission denied|Operation not permitted|Could not parse Master URL|No FileSystem for scheme");
 
     /** How a function fails on its arguments. */
@@ -25,6 +27,8 @@ public final class SparkFailures {
     /** Spark wraps these in the exception that it has for a wrong name. */
     private static final Pattern OUTAGE = Pattern.compile(
             "\\.(TTransport|Connect|SocketTimeout|Socket)Exception|Unable to instantiate|Could not connect");
+
+    
 
     private static final Pattern UNKNOWN_CALL = Pattern.compile("Invalid method name: '");
     private static final Pattern PARTITION_LIMIT = Pattern.compile("Number of partitions scanned .* exceeds limit");
@@ -51,6 +55,10 @@ public final class SparkFailures {
             return ours;
         }
         String problem = "Spark failed: " + cause(thrown);
+        Lake lake = Lake.missedIn(thrown);
+        if (lake != null) {
+            return lake.missingFor("the table or the input");
+        }
         if (mentions(thrown, MEMORY)) {
             return Failure.machine(
                     problem,

@@ -1,5 +1,8 @@
 package zipper.spark;
 
+import zipper.spark.lake.LakeStore;
+import zipper.spark.catalog.SparkStore;
+
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.first;
 import static org.apache.spark.sql.functions.udf;
@@ -47,30 +50,29 @@ import zipper.spark.catalog.CatalogTable;
 import zipper.spark.catalog.Suitability;
 import zipper.time.Zone;
 
-/** A catalog table at one location, with its ledger, for questions. */
+/** One version of a catalog table, with its ledger, for questions. */
 class SparkTable implements Table {
     static final String SESSION_ZONE = "spark.sql.session.timeZone";
 
     final CatalogTable table;
-    final CatalogStore store;
+    final SparkStore store;
     final TableColumns columns;
-    Dataset<org.apache.spark.sql.Row> rows;
-    Contents contents;
+    final Storage storage;
     private boolean usesZone;
 
-    SparkTable(Settings settings, CatalogTable table, CatalogStore store) throws IOException {
+    SparkTable(Settings settings, CatalogTable table, SparkStore store) throws IOException {
         this.table = table;
         this.store = store;
         store.open();
-        Dataset<org.apache.spark.sql.Row> named = table.rows();
+        Dataset<org.apache.spark.sql.Row> named = store instanceof LakeStore lake ? lake.rows() : table.rows();
         this.columns = new TableColumns(settings.table(), named.schema());
         if (columns.hasInstantIn(columns.layout().start, columns.layout().end)
                 || settings.zone().isSet()) {
             useZone(settings.zone());
         }
-        this.rows = columns.opened(named);
-        this.contents = store.contents();
-        requireColumnsByName();
+        this.storage = store instanceof LakeStore lake
+                ? new LakeStorage(lake, columns)
+                : new PartStorage(table, (CatalogStore) store, columns, named);
     }
 
     @Override
@@ -94,13 +96,13 @@ class SparkTable implements Table {
     }
 
     @Override
-    public boolean plainlyDiffersFrom(Contents recorded) {
-        return contents.size() != recorded.size();
+    public boolean plainlyDiffersFrom(Contents recorded) throws IOException {
+        return storage.plainlyDiffersFrom(recorded);
     }
 
     @Override
-    public Contents contents() {
-        return contents;
+    public Contents contents() throws IOException {
+        return storage.contents();
     }
 
     @Override
@@ -108,26 +110,15 @@ class SparkTable implements Table {
         return columns.layout();
     }
 
-    /** The parts that may have a version which ends no earlier than this. Only a ledger vouches that rows lie in theirs. */
-    List<Part> endingFrom(long time) {
-        return contents.parts().stream()
-                .filter(part ->
-                        layout().mayEndFrom(Partitions.value(part.name()), ledger().state() == null ? DAWN : time))
-                .toList();
-    }
-
-    Column isIn(List<Part> parts) {
-        return columns.isIn(
-                parts.stream().map(part -> Partitions.value(part.name())).toList());
-    }
-
-    private Dataset<org.apache.spark.sql.Row> rowsEndingFrom(long time) {
-        List<Part> parts = endingFrom(time);
-        return parts.size() == contents.parts().size() ? rows : rows.where(isIn(parts));
+    Dataset<org.apache.spark.sql.Row> rowsEndingFrom(long time) {
+        return storage.rows().where(storage.endingFrom(time));
     }
 
     /** The table's zone says which instant a time on the wall clock is. */
     final void useZone(Zone zone) {
+        if (usesZone) {
+            return;
+        }
         String session = table.spark().conf().get(SESSION_ZONE);
         if (!zone.isSet() && !zone.is(session)) {
             throw Failure.usage(
@@ -164,21 +155,7 @@ class SparkTable implements Table {
         }
     }
 
-    /** Files that zipper wrote or checked have the names that the ledger has. */
-    private void requireColumnsByName() {
-        State state = ledger().state();
-        if (state == null
-                || !state.contents().matches(contents)
-                || Collections.indexOfSubList(
-                                layout().businessColumns(),
-                                state.columns().stream()
-                                        .filter(Predicate.not(
-                                                new Names(layout().table.bookkeepingColumns())::has))
-                                        .toList())
-                        != 0) {
-            new Suitability(table).requireFilesByName(store.generations().locate(contents));
-        }
-    }
+    
 
     @Override
     public Schema schema() {
@@ -198,7 +175,7 @@ class SparkTable implements Table {
         TableColumns shipped = columns;
         Census census = new Census();
         try (var grouping = new Grouping<>(
-                rows.select(key().as("key"), columns.bookkeeping().as("bookkeeping")),
+                storage.rows().select(key().as("key"), columns.bookkeeping().as("bookkeeping")),
                 xxhash64(col("key")),
                 KeyCheck.faultSchema(),
                 () -> new KeyCheck(shipped))) {
@@ -207,9 +184,7 @@ class SparkTable implements Table {
                 census.add(totals.census());
                 totals.rows().forEach((partition, count) -> counted.merge(partition, count, Long::sum));
             }
-            contents = Contents.of(contents.parts().stream()
-                    .map(part -> part.withRows(counted.getOrDefault(Partitions.value(part.name()), 0L)))
-                    .toList());
+            storage.checked(counted);
             stream(grouping.results(), row -> faults.accept(KeyCheck.fault(row)));
         }
         return census;
@@ -244,7 +219,7 @@ class SparkTable implements Table {
     @Override
     public void select(Set<Row> keys, Answer answer) {
         HashSet<Row> wanted = new HashSet<>(keys);
-        answer(rows.where(StoredKeys.isIn(wanted::contains, key())), layout().all(), answer);
+        answer(storage.rows().where(StoredKeys.isIn(wanted::contains, key())), layout().all(), answer);
     }
 
     void answer(Dataset<org.apache.spark.sql.Row> picked, int[] wanted, Answer answer) {

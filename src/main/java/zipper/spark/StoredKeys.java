@@ -1,5 +1,7 @@
 package zipper.spark;
 
+import zipper.spark.catalog.SparkStore;
+
 import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.date_format;
@@ -30,7 +32,7 @@ import zipper.ledger.LedgerFile;
 import zipper.spark.catalog.CatalogStore;
 
 /** The keys that increments listed, as Parquet files in the ledger's folder. */
-record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns, boolean writes) implements KeyRecords {
+record StoredKeys(SparkSession spark, SparkStore store, TableColumns columns, boolean writes) implements KeyRecords {
     static final DataType TEXTS = DataTypes.createArrayType(DataTypes.StringType);
 
     /** No rows, with a key and one more column. */
@@ -54,7 +56,7 @@ record StoredKeys(SparkSession spark, CatalogStore store, TableColumns columns, 
 
     @Override
     public boolean isIntact(String file) throws IOException {
-        return store.hasIntactKeys(file);
+        return store.hasIntactParquet(file);
     }
 
     @Override

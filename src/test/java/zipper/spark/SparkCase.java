@@ -28,6 +28,9 @@ abstract class SparkCase {
     static final String DATES = "link_start_date STRING, link_end_date STRING";
 
     static SparkSession spark;
+
+    /** Where the Iceberg catalog named lake keeps its tables. */
+    static Path icebergs;
     private static int tables;
 
     @TempDir
@@ -49,6 +52,7 @@ abstract class SparkCase {
         System.setProperty("javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true");
         System.setProperty("hive.metastore.schema.verification", "false");
         System.setProperty("datanucleus.schema.autoCreateAll", "true");
+        icebergs = Files.createDirectory(warehouse.resolve("icebergs"));
         spark = SparkSession.builder()
                 .master("local[2]")
                 .enableHiveSupport()
@@ -59,7 +63,17 @@ abstract class SparkCase {
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")
                 .config("spark.ui.enabled", false)
+                .config("spark.sql.ui.explainMode", "simple")
                 .config("spark.sql.shuffle.partitions", 2)
+                .config(
+                        "spark.sql.extensions",
+                        "io.delta.sql.DeltaSparkSessionExtension,org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
+                .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+                .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
+                .config("spark.sql.catalog.lake.type", "hadoop")
+                .config("spark.sql.catalog.lake.warehouse", icebergs.toString())
+                .config("spark.databricks.delta.snapshotPartitions", 1)
+                .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", 2)
                 // As some clusters have it.
                 .config("spark.sql.files.ignoreCorruptFiles", true)
                 .config("spark.sql.session.timeZone", "America/New_York")

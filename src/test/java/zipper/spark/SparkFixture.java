@@ -25,8 +25,8 @@ import zipper.suite.Design;
 import zipper.suite.Fixture;
 import zipper.suite.Rows;
 
-/** A catalog table, managed or external, in a database of its own that lies in the folder. */
-final class SparkFixture extends Fixture {
+/** A Hive table, managed or external, in a database of its own that lies in the folder. */
+final class SparkFixture extends CatalogFixture {
     private static final List<String> STORAGES = List.of("USING parquet", "STORED AS ORC", "STORED AS TEXTFILE");
     private static final short ALL = -1;
     private static int databases;
@@ -35,8 +35,6 @@ final class SparkFixture extends Fixture {
     private HiveMetaStoreClient client;
     private Folder folder;
     private String database;
-    private String table;
-    private boolean byDt;
 
     private interface Call<T> {
         T run() throws TException;
@@ -44,11 +42,6 @@ final class SparkFixture extends Fixture {
 
     SparkFixture(boolean partitioned) {
         this.partitioned = partitioned;
-    }
-
-    @Override
-    public Set<Feature> features() {
-        return Set.of(Feature.ATOMIC_READS);
     }
 
     @Override
@@ -76,70 +69,9 @@ final class SparkFixture extends Fixture {
                 + (design.variant() % 2 == 1 ? " LOCATION '" + folder.path.resolve("t") + "'" : ""));
         client = ask(() ->
                 new HiveMetaStoreClient(new HiveConf(spark.sparkContext().hadoopConfiguration(), HiveConf.class)));
-        folder.configure(design.settings(
-                "engine = 'spark'",
-                "table = '" + table + "'",
-                "input = 'feed'",
-                // The view gives the same rows at any time, but a backfill wants to see a date.
-                "input-where = \"'{date}' <> ''\"",
+        configure(folder, design,
                 timesAsText ? "" : "time-zone = 'America/New_York'",
-                partitioned ? "partition-column = '" + (byDt ? "dt" : END) + "'" : ""));
-    }
-
-    private static String definition(Column column, boolean timesAsText) {
-        return column.name() + " "
-                + switch (column.type()) {
-                    case TEXT -> "STRING";
-                    case INT -> "INT";
-                    case DECIMAL -> "DECIMAL(4,1)";
-                    case DATE, TIMESTAMP ->
-                        timesAsText ? "STRING" : column.type().name();
-                };
-    }
-
-    @Override
-    public void addColumn(Column column) {
-        spark.sql("ALTER TABLE " + table + " ADD COLUMNS (" + definition(column, false) + ")");
-    }
-
-    @Override
-    public void offer(Folder folder, Rows rows, String... times) {
-        SparkCase.feed(SparkCase.select(rows.columns(), rows.fields()));
-    }
-
-    @Override
-    public void fill(Rows rows) {
-        String values = Stream.of(spark.table(table).schema().fields())
-                .map(field -> field.name().equals("dt")
-                        ? "left(" + END + ", 10)"
-                        : "cast(" + field.name() + " AS " + field.dataType().sql() + ")")
-                .collect(joining(", "));
-        var session = spark.newSession();
-        session.conf().set("hive.exec.dynamic.partition.mode", "nonstrict");
-        session.sql("INSERT INTO " + table + " SELECT " + values + " FROM ("
-                + SparkCase.select(rows.columns(), rows.fields()) + ")");
-    }
-
-    @Override
-    public List<Map<String, String>> rows() {
-        spark.catalog().refreshTable(table);
-        Dataset<Row> stored = spark.table(table);
-        List<String> columns = List.of(stored.columns());
-        List<Map<String, String>> rows = new ArrayList<>();
-        for (Row found : stored.selectExpr(
-                        columns.stream().map(name -> "string(" + name + ")").toArray(String[]::new))
-                .collectAsList()) {
-            Map<String, String> row = Rows.row(
-                    columns,
-                    IntStream.range(0, found.size()).mapToObj(found::getString).toList());
-            if (byDt) {
-                assertThat(row.remove("dt"))
-                        .as("the partition of %s", row)
-                        .isEqualTo(row.containsKey(END) ? row.get(END).substring(0, 10) : null);
-            }
-            rows.add(row);
-        }
-        return rows;
+                partitioned ? "partition-column = '" + (byDt ? "dt" : END) + "'" : "");
     }
 
     private static <T> T ask(Call<T> call) {

@@ -238,7 +238,7 @@ class SparkSurroundingsTest extends SparkCase {
     }
 
     @ParameterizedTest
-    @CsvSource({"iceberg,Iceberg", "delta,Delta", "hudi,Hudi"})
+    @CsvSource({"hudi,Hudi", "paimon,Paimon"})
     void soIsOneWhoseLibraryIsMissing(String provider, String name) throws Exception {
         create(COLUMNS + "USING parquet");
         HiveMetaStoreClient client =

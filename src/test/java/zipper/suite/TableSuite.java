@@ -51,8 +51,15 @@ public abstract class TableSuite {
         new EventLaw(new Folder(path), fixture, seed).check(12 * effort.rounds());
     }
 
+    /** Whether the command of this name is crashed. A kind on which that is very slow may pick some. */
+    protected boolean crashes(String change) {
+        return true;
+    }
+
     List<Change> changes() {
-        return Change.of(fixture);
+        return Change.of(fixture).stream()
+                .filter(change -> crashes(change.name()))
+                .toList();
     }
 
     @ParameterizedTest(name = "{0}")

@@ -22,7 +22,8 @@ import zipper.rows.Partitions;
 
 /**
  * The folder of a table's ledger and generations, and what is read and written on its file system. It is {@code
- * <first location>.zipper} for a table that moves, and {@code _zipper} inside one whose partitions do.
+ * <first location>.zipper} for a table that moves, and {@code _zipper} inside any other. The
+ * maintenance of Iceberg and Delta spares a folder whose name starts with an underscore.
  */
 final class CatalogFolder {
     static final String GENERATION = "generation-";
@@ -45,11 +46,11 @@ final class CatalogFolder {
         this.files = shown.getFileSystem(table.hadoop());
         this.access = new FolderAccess(files);
         this.location = files.makeQualified(shown);
-        this.partitioned = !table.partitionColumns().isEmpty();
+        this.partitioned = table.lake() == null && !table.partitionColumns().isEmpty();
         boolean isGeneration = location.getName().startsWith(GENERATION)
                 && location.getParent().getName().endsWith(SUFFIX);
         this.path =
-                partitioned ? new Path(location, INNER) : isGeneration ? location.getParent() : location.suffix(SUFFIX);
+                partitioned || table.lake() != null ? new Path(location, INNER) : isGeneration ? location.getParent() : location.suffix(SUFFIX);
         this.watcher = watcher;
     }
 

@@ -51,54 +51,33 @@ import zipper.machine.LockFile;
 import zipper.settings.Settings;
 
 /**
- * A catalog table, which is committed by pointing its parts at new folders in one call. The next ledger is written
+ * A Hive table, which is committed by pointing its parts at new folders in one call. The next ledger is written
  * first, as pending, and counts exactly when the catalog has those parts there.
  */
-public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
-    private static final String STAGING = "staging";
-    private static final String LEDGER = "ledger";
-    private static final String PENDING = "pending";
-
-    public final StoredLedger stored;
-    private final CatalogFolder folder;
+public final class CatalogStore extends SparkStore {
     private final Generations generations;
     private final Placement placement;
-    private final CatalogLock lock;
-    private final List<String> begun = new ArrayList<>();
     private Map<String, Path> placed = Map.of();
-    private byte[] nextLedger = {};
 
     public CatalogStore(CatalogTable table, Host.Watcher watcher) throws IOException {
-        this.folder = new CatalogFolder(table, watcher);
-        this.stored = new StoredLedger(this, "ledger-N.json");
+        super(table, watcher);
         this.generations = new Generations(table, folder);
         this.placement = folder.partitioned
                 ? new MetastorePartitions(table, folder)
                 : new Placement.Whole(table, folder.watcher);
-        this.lock = new CatalogLock(folder);
+        
     }
 
     public Generations generations() {
         return generations;
     }
 
-    public void lock(Access access, Settings settings) throws IOException {
-        lock.take(access, settings);
-    }
-
-    /** Asks the catalog where the table is, and reads the ledger that counts. */
+    @Override
     public void open() throws IOException {
-        List<NavigableMap<Long, Path>> seen;
-        byte[][] ledgers;
-        // A commit changes the ledger's files before and after the catalog, so if they stood still, all belong
-        // together. While one is pending, it may also fall between two batches of partitions.
-        do {
-            seen = ledgerFiles();
-            ledgers = new byte[][] {newest(seen.get(0)), newest(seen.get(1))};
-            placed = placement.locations();
-        } while ((!seen.get(1).isEmpty() && !placed.equals(placement.locations())) || !seen.equals(ledgerFiles()));
-        Ledger ledger = read(ledgers[0], seen.get(0));
-        Ledger pending = read(ledgers[1], seen.get(1));
+        // A commit that is under way may fall between two batches of partitions.
+        Ledgers ledgers = readLedgers(() -> placed = placement.locations(), () -> placed.equals(placement.locations()));
+        Ledger ledger = ledgers.promoted();
+        Ledger pending = ledgers.pending();
         NavigableMap<Long, Path> carried = carried(placed.get(""));
         if (pending.serial() > ledger.serial() && isInPlace(pending)) {
             ledger = pending;
@@ -114,24 +93,9 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
                                 || list().stream().anyMatch(LedgerFile::showsHistory)));
     }
 
-    private List<NavigableMap<Long, Path>> ledgerFiles() throws IOException {
-        return List.of(folder.numbered(folder.path, LEDGER), folder.numbered(folder.path, PENDING));
-    }
-
     /** Release 1.0 committed a ledger inside the table's new folder, and copied it out afterwards. */
     private NavigableMap<Long, Path> carried(@Nullable Path whole) throws IOException {
         return whole == null ? new TreeMap<>() : folder.numbered(new Path(whole, CatalogFolder.INNER), LEDGER);
-    }
-
-    private byte[] newest(NavigableMap<Long, Path> files) throws IOException {
-        return requireNonNullElse(
-                files.isEmpty() ? null : folder.read(files.lastEntry().getValue()), new byte[0]);
-    }
-
-    private Ledger read(byte[] newest, NavigableMap<Long, Path> files) {
-        return files.isEmpty()
-                ? Ledger.NONE
-                : stored.reader.read(newest, files.lastEntry().getValue().toString());
     }
 
     /** The parts that a change moves, each with its new folder. */
@@ -248,41 +212,6 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
         }
     }
 
-    /** Where a file or folder that is about to be written is to lie. */
-    public String begin(String name) throws IOException {
-        // Keys have the same name in every run, so not even they may be written without the lock.
-        if (!isLocked()) {
-            throw LockFile.lost(locate("lock"));
-        }
-        folder.watcher.before("create", name);
-        folder.createInner(folder.file(STAGING));
-        begun.add(name);
-        return locate(name);
-    }
-
-    @Override
-    public long latestSerial() throws IOException {
-        return folder.numbered(folder.path, LEDGER).keySet().stream().reduce(0L, Math::max);
-    }
-
-    /** Parquet files end in their mark, and the file system checks their bytes as they are read. */
-    public boolean hasIntactKeys(String name) throws IOException {
-        List<FileStatus> parts = folder.list(folder.file(name)).stream()
-                .filter(file -> file.getPath().getName().endsWith(".parquet"))
-                .toList();
-        for (FileStatus part : parts) {
-            try (InputStream in = folder.files.open(part.getPath())) {
-                IOUtils.skip(in, Math.max(part.getLen() - 4, 0));
-                if (!new String(in.readAllBytes(), UTF_8).equals("PAR1")) {
-                    return false;
-                }
-            } catch (ChecksumException | EOFException damaged) {
-                return false;
-            }
-        }
-        return !parts.isEmpty();
-    }
-
     @Override
     public @Nullable String damagedSpare(Ledger live) throws IOException {
         for (Part kept : live.keptParts()) {
@@ -294,39 +223,9 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
     }
 
     @Override
-    public String locate(String name) {
-        return folder.path + "/" + name;
-    }
-
-    @Override
-    public @Nullable InputStream open(String name) throws IOException {
-        byte[] bytes = folder.read(folder.file(name));
-        return bytes == null ? null : new ByteArrayInputStream(bytes);
-    }
-
-    @Override
-    public void stage(String name, IOConsumer<OutputStream> content) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        content.accept(bytes);
-        folder.write(new Path(begin(name)), bytes.toByteArray());
-    }
-
-    @Override
     public void prepare(Contents before, Ledger next, byte[] ledger) throws IOException {
-        begin(STAGING);
+        super.prepare(before, next, ledger);
         generations.protect(before, next);
-        for (String name : begun) {
-            if (LedgerFile.KEYS.matches(name)) {
-                folder.access.giveTree(folder.path, folder.file(name));
-            }
-        }
-        begun.clear();
-        nextLedger = ledger;
-    }
-
-    @Override
-    public boolean isLocked() throws IOException {
-        return lock.isHeld();
     }
 
     @Override
@@ -350,7 +249,7 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
             createEmpty(moves.keySet());
         }
         // If nothing moves, this is the commit.
-        folder.write(file(PENDING, next), nextLedger);
+        writePending(next);
         if (!moves.isEmpty()) {
             placement.move(moves);
         }
@@ -363,25 +262,15 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
         }
     }
 
-    private Path file(String kind, Ledger ledger) {
-        return folder.file(kind + "-" + ledger.serial() + ".json");
-    }
-
     @Override
     public void finish(Ledger live) throws IOException {
         placed = placement.locations();
         dropEmptyPartitions();
         NavigableMap<Long, Path> carried = carried(placed.get(""));
-        if (live.serial() > latestSerial()) {
-            if (folder.files.exists(file(PENDING, live))) {
-                folder.rename(file(PENDING, live), file(LEDGER, live));
-            } else {
-                folder.write(file(LEDGER, live), newest(carried));
-            }
+        if (live.serial() > latestSerial() && !folder.files.exists(file(PENDING, live))) {
+            folder.write(file(LEDGER, live), newest(carried));
         }
-        for (Path forgotten : folder.numbered(folder.path, PENDING).values()) {
-            folder.delete(forgotten);
-        }
+        promote(live);
         // Impala would read it as rows.
         if (!carried.isEmpty() && live.format() == LedgerFormat.VERSION) {
             folder.delete(carried.lastEntry().getValue().getParent());
@@ -389,12 +278,7 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
         if (live.available() == Ledger.Available.NEITHER) {
             generations.delete(live.replacedParts(), live, placed.values());
         }
-        for (Path older :
-                folder.numbered(folder.path, LEDGER).headMap(live.serial()).values()) {
-            generations.deleteDisplaced(
-                    stored.reader.read(requireNonNull(folder.read(older)), older.toString()), live, placed.values());
-            folder.delete(older);
-        }
+        deleteEarlierLedgers(live, earlier -> generations.deleteDisplaced(earlier, live, placed.values()));
     }
 
     /** Those that a change emptied, or added and never filled. Someone else's rows in one are left to be noticed. */
@@ -420,36 +304,7 @@ public final class CatalogStore implements Publisher, LedgerFiles, Closeable {
     }
 
     @Override
-    public boolean isUntidy() throws IOException {
-        return folder.files.exists(folder.file(STAGING));
-    }
-
-    @Override
     public Predicate<String> leftovers(Ledger live) throws IOException {
         return generations.abandoned(live, placed.values());
-    }
-
-    @Override
-    public Set<String> list() throws IOException {
-        return folder.list(folder.path).stream()
-                .map(file -> file.getPath().getName())
-                .collect(Collectors.toCollection(TreeSet::new));
-    }
-
-    @Override
-    public void delete(String name) throws IOException {
-        folder.delete(folder.file(name));
-    }
-
-    @Override
-    public void end() throws IOException {
-        if (isLocked()) {
-            delete(STAGING);
-        }
-    }
-
-    @Override
-    public void close() throws IOException {
-        lock.close();
     }
 }

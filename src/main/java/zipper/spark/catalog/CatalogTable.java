@@ -1,5 +1,7 @@
 package zipper.spark.catalog;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -26,7 +28,7 @@ import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.rows.Partitions;
 
-/** A table in the catalog, and all the SQL that zipper sends. Every name and path in it is quoted. */
+/** A table in a catalog, and the SQL that describes and moves it. Every name and path in that is quoted. */
 public final class CatalogTable {
     private static final Pattern NAME_PART = Pattern.compile("`((?:[^`]|``)+)`|([^.]+)");
     private static final Pattern SOURCE = Pattern.compile("(?m)^[ :+-]*SubqueryAlias spark_catalog\\.(\\w+\\.\\w+)$");
@@ -43,21 +45,31 @@ public final class CatalogTable {
     public CatalogTable(SparkSession spark, String name) {
         this.spark = spark;
         this.name = name;
-        List<String> given = NAME_PART
+        this.parts = NAME_PART
                 .matcher(name)
                 .results()
                 .map(part ->
                         part.group(1) == null ? part.group(2) : part.group(1).replace("``", "`"))
                 .toList();
-        // CREATE TABLE LIKE takes no catalog.
-        this.parts = given.size() > 1 && given.get(0).equalsIgnoreCase("spark_catalog")
-                ? given.subList(1, given.size())
-                : given;
-        if (parts.isEmpty() || parts.size() > 2) {
+        if (parts.isEmpty()) {
             throw Failure.usage(
-                    Wording.quoted(name) + " is not a table in Spark's own catalog.",
-                    "Write it as database.table. zipper cannot keep an Iceberg, Delta or Hudi table.");
+                    Wording.quoted(name) + " is no name of a table.",
+                    "Write it as database.table, or as catalog.database.table.");
         }
+        if (parts.size() > 2 && !isCatalog(parts.get(0)) && isOwnCatalog(spark.conf().get("spark.sql.defaultCatalog"))) {
+            throw Failure.usage(
+                    "Spark has no catalog " + parts.get(0) + ", which " + Wording.quoted(name) + " names.",
+                    "Check the name, or define the catalog in spark-arg. Iceberg needs " + Lake.ICEBERG.sparkArgs()
+                            + ".");
+        }
+    }
+
+    private boolean isCatalog(String first) {
+        return isOwnCatalog(first) || !spark.conf().get("spark.sql.catalog." + first, "").isEmpty();
+    }
+
+    private static boolean isOwnCatalog(String catalog) {
+        return catalog.equalsIgnoreCase("spark_catalog");
     }
 
     public SparkSession spark() {
@@ -80,11 +92,28 @@ public final class CatalogTable {
         return detail("Table");
     }
 
-    private static String quoted(List<String> parts) {
+    /** The name as SQL takes it. */
+    public String sqlName() {
+        return quoted(parts);
+    }
+
+    /** The catalog, the database and the table, also if the name leaves the first two to the session. */
+    public List<String> fullName() {
+        List<String> full = new ArrayList<>(parts);
+        if (parts.size() == 1) {
+            full.add(0, spark.catalog().currentDatabase());
+        }
+        if (!isCatalog(full.get(0)) || full.size() == 2) {
+            full.add(0, spark.catalog().currentCatalog());
+        }
+        return full;
+    }
+
+    public static String quoted(List<String> parts) {
         return parts.stream().map(part -> "`" + part.replace("`", "``") + "`").collect(Collectors.joining("."));
     }
 
-    private static String literal(String text) {
+    public static String literal(String text) {
         return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
     }
 
@@ -114,6 +143,9 @@ public final class CatalogTable {
                 section = label.equals("# col_name") ? section : label;
             } else if (section.equals("# Partition Information") && !label.isEmpty()) {
                 columns.add(label);
+            } else if (section.equals("# Partitioning") && !label.isEmpty()) {
+                // Such as dt or bucket(16, id). The second is no column, and so matches none.
+                columns.add(line.getString(1));
             } else if (section.startsWith("# Detailed")) {
                 found.put(label, line.getString(1));
             }
@@ -161,7 +193,7 @@ public final class CatalogTable {
 
     /** Spark's own tables may leave them to the folders. */
     public boolean listsPartitions() {
-        return isHive() || detail("Partition Provider").equals("Catalog");
+        return isHive() || (lake() == null && detail("Partition Provider").equals("Catalog"));
     }
 
     public boolean isView() {
@@ -197,6 +229,11 @@ public final class CatalogTable {
                 .collectAsList()
                 .forEach(row -> properties.put(row.getString(0), row.getString(1)));
         return properties;
+    }
+
+    /** Null unless Spark shows it as a table of such a format. */
+    public @Nullable Lake lake() {
+        return Lake.namedIn(detail("Provider"));
     }
 
     boolean isHive() {
@@ -263,7 +300,10 @@ public final class CatalogTable {
                 .map(entry -> literal(entry.getKey()) + " = " + literal(entry.getValue()))
                 .collect(Collectors.joining(", "));
         spark.sql("DROP TABLE IF EXISTS " + twin);
-        spark.sql("CREATE TABLE " + twin + " LIKE " + quoted(parts) + " LOCATION " + literal(location)
+        // CREATE TABLE LIKE takes no catalog.
+        int first = Math.max(parts.size() - 2, 0);
+        spark.sql("CREATE TABLE " + quoted(twinParts.subList(first, parts.size())) + " LIKE "
+                + quoted(parts.subList(first, parts.size())) + " LOCATION " + literal(location)
                 + (passedOn.isEmpty() ? "" : " TBLPROPERTIES (" + passedOn + ")"));
         try {
             rows.write().insertInto(twin);

@@ -1,5 +1,7 @@
 package zipper.spark.catalog;
 
+import java.nio.file.AccessDeniedException;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +15,8 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Log;
@@ -22,7 +26,7 @@ import zipper.schema.Names;
 
 /** Refuses the tables and inputs that Spark would misread, or that zipper cannot commit to. */
 public record Suitability(CatalogTable table) {
-    private static final Pattern OTHER_FORMAT = Pattern.compile("(?i)iceberg|\\bdelta\\b|_delta_log|hudi|hoodie");
+    private static final Pattern OTHER_FORMAT = Pattern.compile("(?i)hudi|hoodie|(paimon)");
 
     /** For the table that is kept. It describes it, too. */
     public void requireKeepable(@Nullable String partitionColumn) throws IOException {
@@ -37,13 +41,20 @@ public record Suitability(CatalogTable table) {
             throw ours;
         } catch (Exception failure) {
             // Without that format's library, Spark cannot even describe it.
+            Lake missed = Lake.missedIn(failure);
+            if (missed != null) {
+                throw missed.missingFor(table.name());
+            }
             refuseOtherFormat(ExceptionUtils.getRootCauseMessage(failure).replace(table.name(), ""));
             throw failure;
         }
-        refuseOtherFormat(Stream.of("Provider", "InputFormat", "Serde Library")
-                        .map(table::detail)
-                        .collect(Collectors.joining(" "))
-                + (table.hasProperty("table_type=iceberg") ? " iceberg" : ""));
+        Lake lake = table.lake();
+        if (lake != null) {
+            requireLakeKeepable(lake, partitionColumn);
+            return;
+        }
+        refuseOtherFormat(storage());
+        refuseUnreadLake(storage());
         if (!(table.isText() || !table.columnarFormat().isEmpty())
                 || !table.detail("Num Buckets").isEmpty()
                 || table.hasProperty("transactional=true")) {
@@ -53,11 +64,49 @@ public record Suitability(CatalogTable table) {
         }
         Path location = new Path(table.location());
         for (String mark : List.of("_delta_log", ".hoodie")) {
-            refuseOtherFormat(location.getFileSystem(table.hadoop()).exists(new Path(location, mark)) ? mark : "");
+            if (location.getFileSystem(table.hadoop()).exists(new Path(location, mark))) {
+                refuseOtherFormat(mark);
+                refuseUnreadLake(mark);
+            }
         }
         requirePartitioning(partitionColumn);
         requireWholeFiles();
         requireFolder(location);
+    }
+
+    private String storage() {
+        return Stream.of("Provider", "InputFormat", "Serde Library")
+                        .map(table::detail)
+                        .collect(Collectors.joining(" "))
+                + (table.hasProperty("table_type=iceberg") ? " iceberg" : "");
+    }
+
+    private void requireLakeKeepable(Lake lake, @Nullable String partitionColumn) throws IOException {
+        if (!table.spark().conf().get("spark.sql.extensions", "").contains(lake.extension)) {
+            throw lake.missingFor(table.name());
+        }
+        if (partitionColumn != null) {
+            throw Failure.usage(
+                    "partition-column is set, but " + table.name() + " keeps its partitions itself.",
+                    "Remove this setting. An Iceberg or Delta table may be partitioned in any way.");
+        }
+        String obstacle = table.detail("Location").isEmpty() ? "the catalog shows no location" : obstacleToPath();
+        if (obstacle != null) {
+            throw Failure.usage(
+                    "zipper keeps its ledger in the folder of " + table.name() + ", but cannot reach that folder: "
+                            + obstacle + ".",
+                    "Give Spark the file system and the credentials for that path in spark-arg. If the catalog forbids access by path, keep the table in another.");
+        }
+    }
+
+    private @Nullable String obstacleToPath() throws IOException {
+        try {
+            Path location = new Path(table.location());
+            location.getFileSystem(table.hadoop()).exists(new Path(location, CatalogFolder.INNER));
+            return null;
+        } catch (UnsupportedFileSystemException | AccessControlException | AccessDeniedException | SecurityException denied) {
+            return denied.getMessage();
+        }
     }
 
     /** Renaming a managed table of its own, Spark points it at the new name's folder, and leaves zipper's behind. */
@@ -75,7 +124,7 @@ public record Suitability(CatalogTable table) {
 
     /** Hive's discovery skips folders that start with an underscore, and so takes zipper's partitions for lost. */
     public void requireNoDiscovery() {
-        if (!table.partitionColumns().isEmpty() && table.hasProperty("discover\\.partitions=true")) {
+if (!table.partitionColumns().isEmpty() && table.hasProperty("discover\\.partitions=true")) {
             throw Failure.usage(
                     table.name()
                             + " has the property discover.partitions, under which Hive drops the partitions that zipper writes, and may delete their files.",
@@ -87,12 +136,18 @@ public record Suitability(CatalogTable table) {
     private void refuseOtherFormat(String evidence) {
         Matcher found = OTHER_FORMAT.matcher(evidence);
         if (found.find()) {
-            String word = found.group().toLowerCase(Locale.ROOT);
             throw Failure.usage(
-                    table.name() + " is "
-                            + (word.contains("ice") ? "an Iceberg" : word.contains("delta") ? "a Delta" : "a Hudi")
+                    table.name() + " is a " + (found.group(1) == null ? "Hudi" : "Paimon")
                             + " table, whose commits zipper does not write.",
-                    "Keep the history in a plain table of Hive text, ORC or Parquet.");
+                    "Keep the history in an Iceberg or Delta table, or in a plain table of Hive text, ORC or Parquet.");
+        }
+    }
+
+    /** For a table that Spark does not show as one of a lake. It would read all its files, or none. */
+    private void refuseUnreadLake(String evidence) {
+        Lake lake = Lake.namedIn(evidence);
+        if (lake != null) {
+            throw lake.missingFor(table.name());
         }
     }
 
@@ -145,6 +200,10 @@ public record Suitability(CatalogTable table) {
     }
 
     private void requireTableReadable(List<String> partitions) throws IOException {
+        if (table.lake() != null) {
+            return;
+        }
+        refuseUnreadLake(storage());
         requireWholeFiles();
         if (table.hasProperty("transactional=true") && table.isHive()) {
             throw Failure.usage(

@@ -1,0 +1,24 @@
+package zipper.spark;
+
+import zipper.suite.TableSuite;
+import org.junit.jupiter.api.Tag;
+import java.util.List;
+import zipper.spark.catalog.Lake;
+
+/**
+ * Each crash costs seconds here, and all commands commit in one of a few ways. So only one command of each way is crashed,
+ * unless Maven is given -DeveryCrash.
+ */
+@Tag("slow")
+@Tag("spark")
+abstract class LakeSuite extends TableSuite {
+    LakeSuite(Lake lake) {
+        super(new LakeFixture(lake), new Effort(2, 1, false));
+    }
+
+    @Override
+    protected boolean crashes(String change) {
+        return Boolean.getBoolean("everyCrash")
+                || List.of("first merge", "empty merge", "redo", "erase").contains(change);
+    }
+}
