@@ -1,7 +1,5 @@
 package zipper.database;
 
-import zipper.database.dialect.ColumnType;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -13,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import zipper.database.dialect.Column;
+import zipper.database.dialect.ColumnType;
 import zipper.database.dialect.Description;
 import zipper.database.dialect.Session;
 import zipper.database.dialect.SqlDialect;
@@ -123,8 +122,9 @@ final class Definition implements StoredColumn.Finder {
     @Override
     public boolean startsAreInstants() {
         return zippers.stream()
-                .anyMatch(column -> column.name().equalsIgnoreCase(settings.table().startColumn())
-                        && column.type().kind() == ColumnType.Kind.INSTANT);
+                .anyMatch(column ->
+                        column.name().equalsIgnoreCase(settings.table().startColumn())
+                                && column.type().kind() == ColumnType.Kind.INSTANT);
     }
 
     private Column column(String name, @Nullable ValueType typeIfNew) {

@@ -325,7 +325,8 @@ public final class InputRows implements Closeable {
             if (Boolean.TRUE.equals(InputPacker.isInSecondShowing(entry))) {
                 findings.doubts.add(
                         Guard.REPEATED_HOUR,
-                        places.of(entry.number()) + ": this event lies in the second showing of the hour that the clocks of "
+                        places.of(entry.number())
+                                + ": this event lies in the second showing of the hour that the clocks of "
                                 + settings.zone().id() + " repeat, and its version would start in the first.",
                         "Move its time to the end of that hour, for instance with input-query. A table with time-zone = \"UTC\" has no such hour.");
             }

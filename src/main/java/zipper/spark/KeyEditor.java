@@ -251,7 +251,9 @@ final class KeyEditor implements Grouping.Work<KeyEditor.Totals>, KeyRunner.Edit
         for (int i = 0; i < stored.size(); i++) {
             (removed.get(i) ? gone : kept)
                     .add(new KeyRows.Held(
-                            versions.get(i).from(), stored.get(i).getAs("values"), stored.get(i).getAs("bookkeeping")));
+                            versions.get(i).from(),
+                            stored.get(i).getAs("values"),
+                            stored.get(i).getAs("bookkeeping")));
         }
         List<@Nullable Object[]> rows = task.results().results(kept, gone, added);
         added.clear();

@@ -1,17 +1,16 @@
 package zipper.spark;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
-import zipper.spark.lake.Slots;
+import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.types.StructType;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import java.util.List;
-import org.apache.spark.sql.types.DataTypes;
-
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import zipper.spark.lake.Slots;
 
 /** The form in which a key's edits leave an executor. A row there is its values and its bookkeeping. */
 enum KeyRows {
@@ -49,9 +48,8 @@ enum KeyRows {
                 slots.getOrDefault(row.start(), List.of()).forEach(side -> side.add(RowFactory.create(row.fields())));
             }
             return slots.values().stream()
-                    .<@Nullable Object[]>map(sides -> sides.stream()
-                            .map(side -> side.toArray(Row[]::new))
-                            .toArray())
+                    .<@Nullable Object[]>map(sides ->
+                            sides.stream().map(side -> side.toArray(Row[]::new)).toArray())
                     .toList();
         }
 

@@ -1,37 +1,37 @@
 package zipper.spark;
 
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import static zipper.history.Period.DAWN;
-import zipper.history.Grain;
-import zipper.diagnostics.Failure;
-import zipper.ledger.Contents;
-import zipper.history.Rule;
-import java.util.stream.IntStream;
-import static zipper.history.Period.FOREVER;
-import zipper.history.Tally.Count;
-import zipper.history.Ticks;
-import zipper.spark.lake.LakeStore;
-import org.apache.spark.sql.types.DataTypes;
-import zipper.rows.Layout;
-import zipper.ledger.Ledger;
-import java.util.Set;
-import zipper.spark.lake.Slots;
-import java.util.Map;
-import zipper.diagnostics.Guards;
-import zipper.ledger.Fingerprint;
-import org.apache.spark.sql.types.StructType;
-import java.util.List;
-import java.io.IOException;
-import org.apache.spark.sql.Dataset;
-
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
+import static zipper.history.Period.DAWN;
+import static zipper.history.Period.FOREVER;
 import static zipper.spark.catalog.CatalogTable.literal;
 import static zipper.spark.catalog.CatalogTable.quoted;
 
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.diagnostics.Guards;
+import zipper.history.Grain;
+import zipper.history.Rule;
+import zipper.history.Tally.Count;
+import zipper.history.Ticks;
+import zipper.ledger.Contents;
+import zipper.ledger.Fingerprint;
+import zipper.ledger.Ledger;
+import zipper.rows.Layout;
+import zipper.spark.lake.LakeStore;
+import zipper.spark.lake.Slots;
 
 /** An Iceberg or Delta table. Only the rows that change are staged, and the table's own commit applies them. */
 final class LakeStorage implements Storage {
@@ -82,7 +82,8 @@ final class LakeStorage implements Storage {
         // A day earlier, which covers an inclusive end and an hour that the clock repeats.
         return time == DAWN || type.is(DataTypes.StringType)
                 ? ANY
-                : "(" + isOpen + " OR " + end + " >= " + typed(Ticks.text(Grain.DAY.plus(Grain.DAY.floor(time), -1))) + ")";
+                : "(" + isOpen + " OR " + end + " >= " + typed(Ticks.text(Grain.DAY.plus(Grain.DAY.floor(time), -1)))
+                        + ")";
     }
 
     private String typed(String end) {
@@ -115,7 +116,8 @@ final class LakeStorage implements Storage {
 
     /** Only a dry run reads these. */
     private Dataset<Row> after(Slots change) {
-        Column slot = columns.texts(identity.stream().mapToInt(Integer::intValue).toArray());
+        Column slot =
+                columns.texts(identity.stream().mapToInt(Integer::intValue).toArray());
         Dataset<Row> touched = TableColumns.numbered(change.rows(Slots.BEFORE)).select(slot.as("touched"));
         return rows().join(touched, slot.equalTo(col("touched")), "left_anti").union(change.rows(Slots.AFTER));
     }
@@ -126,12 +128,31 @@ final class LakeStorage implements Storage {
         if (ledger.keptParts().isEmpty()) {
             return;
         }
-        Fingerprint growth = store.stage(new Slots(store.keptSlots(), schema, identity).reversed(), target -> ANY, dryRun);
-        if (!Fingerprint.of(ledger.contents()).plus(growth).contents().matches(requireNonNull(ledger.spare()).contents())) {
-            throw Failure.unsound(
-                    "the rows that are kept in " + store.locate("") + " do not give the earlier table.",
-                    "Some are lost, or a column has changed since. Use `zipper rollback` or `zipper revert` instead.");
+        Fingerprint growth = store.stage(reversal(), target -> ANY, dryRun);
+        if (!Fingerprint.of(ledger.contents())
+                .plus(growth)
+                .contents()
+                .matches(requireNonNull(ledger.spare()).contents())) {
+            throw noWayBack();
         }
+    }
+
+    private Slots reversal() {
+        try {
+            return new Slots(store.keptSlots(), schema, identity).reversed();
+        } catch (Exception failure) {
+            // Such as a STRUCT that has gained a field.
+            if (failure instanceof AnalysisException) {
+                throw noWayBack();
+            }
+            throw failure;
+        }
+    }
+
+    private Failure noWayBack() {
+        return Failure.unsound(
+                "the rows that are kept in " + store.locate("") + " do not give the earlier table.",
+                "Some are lost, or a column has changed since. Use `zipper rollback` or `zipper revert` instead.");
     }
 
     @Override

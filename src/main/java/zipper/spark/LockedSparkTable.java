@@ -1,7 +1,5 @@
 package zipper.spark;
 
-import zipper.spark.catalog.SparkStore;
-
 import static java.util.Objects.requireNonNullElse;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
@@ -11,16 +9,12 @@ import static zipper.history.Period.DAWN;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.function.Uncheck;
@@ -37,7 +31,6 @@ import zipper.engine.Arrival;
 import zipper.engine.Input;
 import zipper.engine.Inputs;
 import zipper.engine.KeyRecords;
-import zipper.engine.LedgerCheck;
 import zipper.engine.LockedTable;
 import zipper.engine.Staged;
 import zipper.history.Load;
@@ -45,23 +38,18 @@ import zipper.history.Mode;
 import zipper.history.Period;
 import zipper.history.Rule;
 import zipper.history.Tally.Count;
-import zipper.ledger.Contents;
 import zipper.ledger.ErasedKeys;
-import zipper.ledger.Part;
 import zipper.ledger.State;
 import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
-import zipper.rows.Partitions;
 import zipper.settings.Settings;
-import zipper.spark.catalog.CatalogStore;
 import zipper.spark.catalog.CatalogTable;
-import zipper.spark.catalog.Generations;
+import zipper.spark.catalog.SparkStore;
 import zipper.spark.catalog.TextSyntax;
 import zipper.time.Zone;
 
 /** A catalog table under its lock: it runs a rule over the keys, and has its {@link Storage} stage the results. */
 final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
-    
 
     private final Settings settings;
     private final StoredKeys keys;
@@ -102,10 +90,12 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
 
     @Override
     public NavigableMap<Long, Arrival> arrivals(Period period) throws IOException {
-        return blamingInput(null, () -> new TreeMap<>(settings.input()
-                .timesIn(period)
-                .filter(time -> new InputSelection(table.spark(), settings, time).hasArrived())
-                .collect(Collectors.toMap(time -> time, time -> Arrival.UNSEEN))));
+        return blamingInput(
+                null,
+                () -> new TreeMap<>(settings.input()
+                        .timesIn(period)
+                        .filter(time -> new InputSelection(table.spark(), settings, time).hasArrived())
+                        .collect(Collectors.toMap(time -> time, time -> Arrival.UNSEEN))));
     }
 
     @Override
@@ -179,7 +169,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
     private Staged stage(
             Rule rule, Dataset<Row> input, @Nullable InputColumns mapping, ErasedKeys erased, Doubts doubts)
             throws IOException {
-        
+
         Column concerned = columns.where(rule::concerns);
         Dataset<Row> listings = keys.none("time", DataTypes.LongType);
         long holding = 0;
@@ -193,10 +183,13 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
             listings = listedBefore.union(keys.read(byKey, false).where(reached.apply(listedHash)));
             holding = byKey.isLatest() || byKey.time() == DAWN
                     ? 0
-                    : rowsEndingFrom(rule.earliestEnd()).where(holdsAt(byKey.time())).count();
+                    : rowsEndingFrom(rule.earliestEnd())
+                            .where(holdsAt(byKey.time()))
+                            .count();
         }
         concerned = storage.endingFrom(rule.earliestEnd()).and(concerned);
-        Dataset<Row> entries = storage.rows().where(concerned)
+        Dataset<Row> entries = storage.rows()
+                .where(concerned)
                 .select(
                         key().as("key"),
                         columns.values().as("values"),
@@ -207,15 +200,19 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
         KeyEditor.Task task = new KeyEditor.Task(
                 settings,
                 columns,
-                rule, storage.keyRows(), mapping, syntax,
+                rule,
+                storage.keyRows(),
+                mapping,
+                syntax,
                 erased,
                 layout().now(() -> ZoneId.of(table.spark().conf().get(SESSION_ZONE), ZoneId.SHORT_IDS)));
         Grouping<KeyEditor.Totals> grouping = new Grouping<>(
                 entries,
                 rule instanceof Rule.ForEachKey ? columns.keyHash(col("key")) : null,
-                storage.keyRows().schema(new StructType()
-                        .add("values", entries.schema().apply("values").dataType())
-                        .add("bookkeeping", StoredKeys.TEXTS)),
+                storage.keyRows()
+                        .schema(new StructType()
+                                .add("values", entries.schema().apply("values").dataType())
+                                .add("bookkeeping", StoredKeys.TEXTS)),
                 () -> new KeyEditor(task));
         cached.add(grouping::close);
         KeyEditor.Totals totals = KeyEditor.Totals.accept(grouping.totals(), task);

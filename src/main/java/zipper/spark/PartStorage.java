@@ -1,38 +1,37 @@
 package zipper.spark;
 
-import org.jspecify.annotations.Nullable;
-import zipper.engine.LedgerCheck;
-import zipper.spark.catalog.CatalogStore;
-import static zipper.history.Period.DAWN;
-import zipper.ledger.Contents;
-import zipper.history.Rule;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import zipper.schema.Names;
-import zipper.history.Tally.Count;
-import zipper.rows.Layout;
-import java.util.Set;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.function.Predicate;
-import zipper.diagnostics.Guards;
-import java.util.Collections;
-import java.util.List;
-import zipper.rows.Partitions;
-import zipper.spark.catalog.Suitability;
-import java.io.IOException;
-import zipper.spark.catalog.Generations;
-import zipper.spark.catalog.CatalogTable;
-import zipper.ledger.Part;
-import org.apache.spark.sql.Dataset;
-import zipper.ledger.State;
-
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.not;
+import static zipper.history.Period.DAWN;
 
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Guards;
+import zipper.engine.LedgerCheck;
+import zipper.history.Rule;
+import zipper.history.Tally.Count;
+import zipper.ledger.Contents;
+import zipper.ledger.Part;
+import zipper.ledger.State;
+import zipper.rows.Layout;
+import zipper.rows.Partitions;
+import zipper.schema.Names;
+import zipper.spark.catalog.CatalogStore;
+import zipper.spark.catalog.CatalogTable;
+import zipper.spark.catalog.Generations;
+import zipper.spark.catalog.Suitability;
 
 /** A Hive table. The partitions that change are written anew, in another folder. */
 final class PartStorage implements Storage {

@@ -1,8 +1,5 @@
 package zipper.spark;
 
-import zipper.spark.lake.LakeStore;
-import zipper.spark.catalog.SparkStore;
-
 import static java.util.Map.entry;
 
 import java.io.IOException;
@@ -16,10 +13,14 @@ import zipper.machine.Host;
 import zipper.settings.Settings;
 import zipper.spark.catalog.CatalogStore;
 import zipper.spark.catalog.CatalogTable;
+import zipper.spark.catalog.SparkStore;
 import zipper.spark.catalog.Suitability;
+import zipper.spark.lake.LakeStore;
 
 /** Opens a catalog table through the Spark that this JVM was started in. */
 public record SparkEngine(SparkSession spark, Settings settings, Host.Watcher watcher) implements Engine {
+    private static final String TIMESTAMP_TYPE = "spark.sql.parquet.outputTimestampType";
+
     /** What zipper's correctness depends on, whatever the cluster sets. */
     private static final Map<String, String> REQUIRED = Map.ofEntries(
             // A name or path with ${...} in it is text.
@@ -58,6 +59,10 @@ public record SparkEngine(SparkSession spark, Settings settings, Host.Watcher wa
         REQUIRED.forEach(spark.conf()::set);
         DEFAULTS.forEach((option, value) ->
                 spark.conf().set(option, spark.sparkContext().getConf().get(option, value)));
+        // This one would cut every time that zipper writes.
+        if (spark.conf().get(TIMESTAMP_TYPE).equalsIgnoreCase("TIMESTAMP_MILLIS")) {
+            spark.conf().set(TIMESTAMP_TYPE, "TIMESTAMP_MICROS");
+        }
         // Encoders read these settings from the active session.
         SparkSession.setActiveSession(spark);
         return new SparkEngine(spark, settings, watcher);

@@ -1,16 +1,16 @@
 package zipper.spark;
 
-import zipper.spark.catalog.Lake;
-
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.settings.InputSettings;
+import zipper.spark.catalog.Lake;
 
 /** Tells what Spark throws apart by whether a retry can help. It goes by names, since Spark may not be there to load. */
 public final class SparkFailures {
-    private static final Pattern THEIRS = Pattern.compile("org\\.apache\\.(spark|hadoop|thrift|orc|parquet|iceberg)\\..*|io\\.delta\\..*");
+    private static final Pattern THEIRS =
+            Pattern.compile("org\\.apache\\.(spark|hadoop|thrift|orc|parquet|iceberg)\\..*|io\\.delta\\..*");
     private static final Pattern DAMAGE = Pattern.compile(
             "\\.(Checksum|ParquetDecoding|FileFormat|SchemaColumnConvertNotSupported|InvalidProtocolBuffer|SerDe|Zip|BadRecord|ClassCast"
                     + "|SparkUpgrade|Spark(Arithmetic|NumberFormat|DateTime))Exception"
@@ -27,8 +27,6 @@ public final class SparkFailures {
     /** Spark wraps these in the exception that it has for a wrong name. */
     private static final Pattern OUTAGE = Pattern.compile(
             "\\.(TTransport|Connect|SocketTimeout|Socket)Exception|Unable to instantiate|Could not connect");
-
-    
 
     private static final Pattern UNKNOWN_CALL = Pattern.compile("Invalid method name: '");
     private static final Pattern PARTITION_LIMIT = Pattern.compile("Number of partitions scanned .* exceeds limit");

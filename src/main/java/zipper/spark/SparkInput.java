@@ -2,7 +2,6 @@ package zipper.spark;
 
 import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.try_to_timestamp;
 import static org.apache.spark.sql.functions.udf;
@@ -10,45 +9,29 @@ import static org.apache.spark.sql.functions.when;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.LongSupplier;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
-import zipper.diagnostics.Guard;
-import zipper.diagnostics.Log;
-import zipper.history.Mode;
 import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
 import zipper.rows.Layout;
 import zipper.rows.Witness;
 import zipper.schema.Names;
 import zipper.schema.Schema;
-import zipper.settings.RuleSettings;
 import zipper.settings.Settings;
-import zipper.spark.catalog.CatalogTable;
-import zipper.spark.catalog.Suitability;
 
 /** Casts a day's rows to the table's types, and makes entries of them. */
 final class SparkInput {
     /** A time of day, and then a sign or the name of a zone. */
     static final String WITH_OFFSET = ".*:\\d\\d.*[-+A-Z].*";
-
-    
 
     /**
      * The rows as entries for {@link KeyEditor}, and the rules that read their column {@code given}.
@@ -119,7 +102,8 @@ final class SparkInput {
                         columns.texts(business).as("texts"),
                         col("given")),
                 mapping,
-                settings.input().query() != null && rows.queryExecution().analyzed().toJSON().matches("(?s).*(\"timestamp\"|UnixTime).*"));
+                settings.input().query() != null
+                        && rows.queryExecution().analyzed().toJSON().matches("(?s).*(\"timestamp\"|UnixTime).*"));
     }
 
     /** The text of a timestamp has the offset that tells two showings of an hour apart, so it compares as it is. */

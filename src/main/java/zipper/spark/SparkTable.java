@@ -1,8 +1,5 @@
 package zipper.spark;
 
-import zipper.spark.lake.LakeStore;
-import zipper.spark.catalog.SparkStore;
-
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.first;
 import static org.apache.spark.sql.functions.udf;
@@ -12,7 +9,6 @@ import static zipper.history.Period.DAWN;
 
 import java.io.IOException;
 import java.time.ZoneId;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -37,17 +32,14 @@ import zipper.history.Fault;
 import zipper.history.Period;
 import zipper.history.Row;
 import zipper.ledger.Contents;
-import zipper.ledger.Part;
-import zipper.ledger.State;
 import zipper.ledger.StoredLedger;
 import zipper.rows.Layout;
-import zipper.rows.Partitions;
-import zipper.schema.Names;
 import zipper.schema.Schema;
 import zipper.settings.Settings;
 import zipper.spark.catalog.CatalogStore;
 import zipper.spark.catalog.CatalogTable;
-import zipper.spark.catalog.Suitability;
+import zipper.spark.catalog.SparkStore;
+import zipper.spark.lake.LakeStore;
 import zipper.time.Zone;
 
 /** One version of a catalog table, with its ledger, for questions. */
@@ -154,8 +146,6 @@ class SparkTable implements Table {
                             + zone.id() + " to spark-arg. Or store the table as ORC or Parquet.");
         }
     }
-
-    
 
     @Override
     public Schema schema() {

@@ -1,16 +1,15 @@
 package zipper.spark;
 
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import zipper.diagnostics.Guards;
-import zipper.ledger.Contents;
-import zipper.history.Rule;
 import java.io.IOException;
-import org.apache.spark.sql.Dataset;
-
+import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Guards;
+import zipper.history.Rule;
+import zipper.ledger.Contents;
 
 /** How a table keeps its rows. A Hive table has parts that are replaced, and a lake's table is changed in place. */
 interface Storage {

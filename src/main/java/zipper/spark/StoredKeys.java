@@ -1,7 +1,5 @@
 package zipper.spark;
 
-import zipper.spark.catalog.SparkStore;
-
 import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.date_format;
@@ -29,7 +27,7 @@ import zipper.history.Load;
 import zipper.history.Rule;
 import zipper.ledger.ErasedKeys;
 import zipper.ledger.LedgerFile;
-import zipper.spark.catalog.CatalogStore;
+import zipper.spark.catalog.SparkStore;
 
 /** The keys that increments listed, as Parquet files in the ledger's folder. */
 record StoredKeys(SparkSession spark, SparkStore store, TableColumns columns, boolean writes) implements KeyRecords {

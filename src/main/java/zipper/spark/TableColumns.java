@@ -11,8 +11,6 @@ import static org.apache.spark.sql.functions.xxhash64;
 import static zipper.history.Period.FOREVER;
 
 import java.io.Serializable;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -35,7 +33,6 @@ import zipper.diagnostics.Wording;
 import zipper.history.Grain;
 import zipper.history.Period;
 import zipper.history.Row;
-import zipper.history.Ticks;
 import zipper.history.Version;
 import zipper.rows.FoldedHash;
 import zipper.rows.Layout;

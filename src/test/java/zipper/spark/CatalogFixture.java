@@ -1,29 +1,23 @@
 package zipper.spark;
 
-import zipper.suite.Fixture.Feature;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static zipper.spark.SparkCase.spark;
 import static zipper.suite.Bounds.END;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.Uncheck;
-import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
-import org.apache.hadoop.hive.metastore.api.Partition;
-import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.thrift.TException;
 import zipper.Folder;
 import zipper.suite.Column;
 import zipper.suite.Design;
 import zipper.suite.Fixture;
+import zipper.suite.Fixture.Feature;
 import zipper.suite.Rows;
 
 /** Any table on Spark, which plain SQL fills and reads. */

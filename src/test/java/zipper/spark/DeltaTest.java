@@ -1,15 +1,14 @@
 package zipper.spark;
 
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Files;
-import zipper.spark.catalog.Lake;
-
 import static zipper.Folder.day;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
 import org.apache.spark.sql.delta.DeltaLog;
+import org.junit.jupiter.api.Test;
+import zipper.spark.catalog.Lake;
 
 class DeltaTest extends LakeCases {
     DeltaTest() {

@@ -1,16 +1,14 @@
 package zipper.spark;
 
-import java.io.IOException;
-import java.nio.file.Path;
-
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import zipper.spark.catalog.Lake;
-
 import static zipper.Folder.day;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.iceberg.spark.actions.SparkActions;
+import org.junit.jupiter.api.Test;
+import zipper.spark.catalog.Lake;
 
 class IcebergTest extends LakeCases {
     IcebergTest() {
@@ -53,8 +51,7 @@ class IcebergTest extends LakeCases {
     @Test
     void aDroppedColumnIsAnOutsideChangeThoughNoSnapshotShowsIt() {
         loadFirstNight(false);
-        other("ALTER TABLE " + table + " DROP COLUMN v");
-        feed("SELECT 3 id");
+        other("ALTER TABLE " + table + " DROP COLUMN v; ALTER TABLE " + table + " ADD COLUMN v STRING");
         folder.fails(5, "merge --date", day(2));
     }
 

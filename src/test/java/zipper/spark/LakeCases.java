@@ -1,27 +1,25 @@
 package zipper.spark;
 
-import zipper.Folder;
-
-import java.util.regex.Pattern;
-import com.google.gson.JsonElement;
-import org.junit.jupiter.params.ParameterizedTest;
-import com.google.gson.JsonParser;
-import org.apache.commons.io.function.Uncheck;
-import org.apache.spark.sql.SparkSession;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
-import zipper.spark.catalog.Lake;
-
 import static zipper.Folder.day;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import zipper.Folder;
+import zipper.spark.catalog.Lake;
 
 /** What an Iceberg or Delta table meets besides zipper: maintenance, other writers and odd columns. */
 abstract class LakeCases extends SparkCase {
@@ -214,7 +212,6 @@ abstract class LakeCases extends SparkCase {
         byte[] intact = Uncheck.get(() -> Files.readAllBytes(path.resolve(closed)));
         folder.write(closed, new byte[intact.length]);
 
-        
         assertThat(folder.run(backfill)).isEqualTo(rehearsal.replace(" (dry run)", ""));
         folder.write(closed, intact);
         assertThat(briefRows()).containsExactly("1,a,1,1", "1,b,2,2", "1,c,3,3", "1,d,4,-");
@@ -244,7 +241,8 @@ abstract class LakeCases extends SparkCase {
 
     private List<Row> rowsAsJson() {
         spark.catalog().refreshTable(table);
-        return spark.sql("SELECT to_json(struct(*), map('timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX')) FROM " + table)
+        return spark.sql("SELECT to_json(struct(*), map('timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX')) FROM "
+                        + table)
                 .collectAsList();
     }
 

@@ -1,22 +1,20 @@
 package zipper.spark;
 
-import java.util.stream.Stream;
-import zipper.Folder;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Collectors;
-import org.apache.commons.io.function.Uncheck;
-import zipper.suite.Design;
-import java.nio.file.Files;
-import zipper.spark.catalog.Lake;
-
 import static zipper.spark.SparkCase.spark;
 import static zipper.suite.Bounds.END;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.spark.sql.delta.DeltaLog;
-import zipper.suite.Column;
+import zipper.Folder;
+import zipper.spark.catalog.Lake;
+import zipper.suite.Design;
 
 /** An Iceberg or Delta table that lies in the folder. Every other one is merged on read, and some are partitioned by their end. */
 final class LakeFixture extends CatalogFixture {
@@ -33,8 +31,8 @@ final class LakeFixture extends CatalogFixture {
     static String create(Lake lake, Path place, String columns, String rest, boolean mergesOnRead) {
         String name = "lake" + tables++;
         if (lake == Lake.DELTA) {
-            spark.sql("CREATE TABLE " + name + " (" + columns + ") USING delta " + rest + " LOCATION '" + place.resolve("t")
-                    + "' TBLPROPERTIES ('delta.enableDeletionVectors' = '" + mergesOnRead + "')");
+            spark.sql("CREATE TABLE " + name + " (" + columns + ") USING delta " + rest + " LOCATION '"
+                    + place.resolve("t") + "' TBLPROPERTIES ('delta.enableDeletionVectors' = '" + mergesOnRead + "')");
             return name;
         }
         Uncheck.run(() -> Files.createSymbolicLink(SparkCase.icebergs.resolve(name), place));

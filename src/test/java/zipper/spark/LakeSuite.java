@@ -1,9 +1,9 @@
 package zipper.spark;
 
-import zipper.suite.TableSuite;
-import org.junit.jupiter.api.Tag;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import zipper.spark.catalog.Lake;
+import zipper.suite.TableSuite;
 
 /**
  * Each crash costs seconds here, and all commands commit in one of a few ways. So only one command of each way is crashed,

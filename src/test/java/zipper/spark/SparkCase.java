@@ -31,6 +31,7 @@ abstract class SparkCase {
 
     /** Where the Iceberg catalog named lake keeps its tables. */
     static Path icebergs;
+
     private static int tables;
 
     @TempDir
@@ -76,6 +77,7 @@ abstract class SparkCase {
                 .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", 2)
                 // As some clusters have it.
                 .config("spark.sql.files.ignoreCorruptFiles", true)
+                .config("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MILLIS")
                 .config("spark.sql.session.timeZone", "America/New_York")
                 .getOrCreate();
         spark.sparkContext().setLogLevel("OFF");

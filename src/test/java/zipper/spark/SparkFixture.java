@@ -1,29 +1,20 @@
 package zipper.spark;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static zipper.spark.SparkCase.spark;
 import static zipper.suite.Bounds.END;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.thrift.TException;
 import zipper.Folder;
 import zipper.suite.Column;
 import zipper.suite.Design;
-import zipper.suite.Fixture;
-import zipper.suite.Rows;
 
 /** A Hive table, managed or external, in a database of its own that lies in the folder. */
 final class SparkFixture extends CatalogFixture {
@@ -69,7 +60,9 @@ final class SparkFixture extends CatalogFixture {
                 + (design.variant() % 2 == 1 ? " LOCATION '" + folder.path.resolve("t") + "'" : ""));
         client = ask(() ->
                 new HiveMetaStoreClient(new HiveConf(spark.sparkContext().hadoopConfiguration(), HiveConf.class)));
-        configure(folder, design,
+        configure(
+                folder,
+                design,
                 timesAsText ? "" : "time-zone = 'America/New_York'",
                 partitioned ? "partition-column = '" + (byDt ? "dt" : END) + "'" : "");
     }

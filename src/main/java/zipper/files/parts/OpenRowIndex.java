@@ -3,7 +3,6 @@ package zipper.files.parts;
 import static zipper.history.Period.FOREVER;
 
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -78,7 +77,7 @@ public final class OpenRowIndex {
     private boolean read(IndexFormat.Words into) throws IOException {
         try {
             return IndexFormat.read(store.stored.files.open(name), seal, into);
-        } catch (AccessDeniedException unreadable) {
+        } catch (IOException unreadable) {
             return false;
         }
     }

@@ -49,8 +49,9 @@ final class CatalogFolder {
         this.partitioned = table.lake() == null && !table.partitionColumns().isEmpty();
         boolean isGeneration = location.getName().startsWith(GENERATION)
                 && location.getParent().getName().endsWith(SUFFIX);
-        this.path =
-                partitioned || table.lake() != null ? new Path(location, INNER) : isGeneration ? location.getParent() : location.suffix(SUFFIX);
+        this.path = partitioned || table.lake() != null
+                ? new Path(location, INNER)
+                : isGeneration ? location.getParent() : location.suffix(SUFFIX);
         this.watcher = watcher;
     }
 

@@ -1,17 +1,9 @@
 package zipper.spark.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,13 +12,9 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IOConsumer;
-import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -36,19 +24,13 @@ import zipper.diagnostics.Guard;
 import zipper.diagnostics.Guards;
 import zipper.diagnostics.Log;
 import zipper.diagnostics.Wording;
-import zipper.engine.Access;
-import zipper.engine.Publisher;
 import zipper.ledger.Contents;
 import zipper.ledger.Ledger;
 import zipper.ledger.LedgerFile;
-import zipper.ledger.LedgerFiles;
 import zipper.ledger.LedgerFormat;
 import zipper.ledger.Part;
 import zipper.ledger.State;
-import zipper.ledger.StoredLedger;
 import zipper.machine.Host;
-import zipper.machine.LockFile;
-import zipper.settings.Settings;
 
 /**
  * A Hive table, which is committed by pointing its parts at new folders in one call. The next ledger is written
@@ -65,7 +47,6 @@ public final class CatalogStore extends SparkStore {
         this.placement = folder.partitioned
                 ? new MetastorePartitions(table, folder)
                 : new Placement.Whole(table, folder.watcher);
-        
     }
 
     public Generations generations() {

@@ -1,7 +1,5 @@
 package zipper.spark.catalog;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -24,6 +22,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 import zipper.diagnostics.Wording;
 import zipper.rows.Partitions;
@@ -56,7 +55,9 @@ public final class CatalogTable {
                     Wording.quoted(name) + " is no name of a table.",
                     "Write it as database.table, or as catalog.database.table.");
         }
-        if (parts.size() > 2 && !isCatalog(parts.get(0)) && isOwnCatalog(spark.conf().get("spark.sql.defaultCatalog"))) {
+        if (parts.size() > 2
+                && !isCatalog(parts.get(0))
+                && isOwnCatalog(spark.conf().get("spark.sql.defaultCatalog"))) {
             throw Failure.usage(
                     "Spark has no catalog " + parts.get(0) + ", which " + Wording.quoted(name) + " names.",
                     "Check the name, or define the catalog in spark-arg. Iceberg needs " + Lake.ICEBERG.sparkArgs()
@@ -65,7 +66,8 @@ public final class CatalogTable {
     }
 
     private boolean isCatalog(String first) {
-        return isOwnCatalog(first) || !spark.conf().get("spark.sql.catalog." + first, "").isEmpty();
+        return isOwnCatalog(first)
+                || !spark.conf().get("spark.sql.catalog." + first, "").isEmpty();
     }
 
     private static boolean isOwnCatalog(String catalog) {

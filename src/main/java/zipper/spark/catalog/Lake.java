@@ -1,9 +1,8 @@
 package zipper.spark.catalog;
 
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
-
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
 
@@ -37,7 +36,8 @@ public enum Lake {
 
     /** The format for whose library or settings Spark has failed; null if it failed for anything else. */
     public static @Nullable Lake missedIn(Throwable thrown) {
-        Matcher missing = MISSING.matcher(ExceptionUtils.getThrowableList(thrown).toString());
+        Matcher missing =
+                MISSING.matcher(ExceptionUtils.getThrowableList(thrown).toString());
         return missing.find() ? namedIn(missing.group()) : null;
     }
 

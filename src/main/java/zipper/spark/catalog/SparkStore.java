@@ -1,12 +1,9 @@
 package zipper.spark.catalog;
 
-import org.apache.commons.io.function.IORunnable;
-import org.apache.commons.io.function.IOSupplier;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -15,38 +12,24 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
-import zipper.diagnostics.Doubts;
-import zipper.diagnostics.Failure;
-import zipper.diagnostics.Guard;
-import zipper.diagnostics.Guards;
-import zipper.diagnostics.Log;
-import zipper.diagnostics.Wording;
 import zipper.engine.Access;
 import zipper.engine.Publisher;
 import zipper.ledger.Contents;
 import zipper.ledger.Ledger;
-import zipper.ledger.LedgerFile;
 import zipper.ledger.LedgerFiles;
-import zipper.ledger.LedgerFormat;
-import zipper.ledger.Part;
-import zipper.ledger.State;
 import zipper.ledger.StoredLedger;
 import zipper.machine.Host;
 import zipper.machine.LockFile;
@@ -125,7 +108,8 @@ public abstract class SparkStore implements Publisher, LedgerFiles, Closeable {
 
     /** Deletes the ledgers before the live one, each after {@code releasing} has deleted what only that one needed. */
     protected void deleteEarlierLedgers(Ledger live, IOConsumer<Ledger> releasing) throws IOException {
-        for (Path older : folder.numbered(folder.path, LEDGER).headMap(live.serial()).values()) {
+        for (Path older :
+                folder.numbered(folder.path, LEDGER).headMap(live.serial()).values()) {
             releasing.accept(stored.reader.read(requireNonNull(folder.read(older)), older.toString()));
             folder.delete(older);
         }
@@ -165,6 +149,13 @@ public abstract class SparkStore implements Publisher, LedgerFiles, Closeable {
     @Override
     public long latestSerial() throws IOException {
         return folder.numbered(folder.path, LEDGER).keySet().stream().reduce(0L, Math::max);
+    }
+
+    /** Of the files in one of the ledger's folders. */
+    protected long sizeOf(String name) throws IOException {
+        return folder.list(folder.file(name)).stream()
+                .mapToLong(FileStatus::getLen)
+                .sum();
     }
 
     /** Parquet files end in their mark, and the file system checks their bytes as they are read. */

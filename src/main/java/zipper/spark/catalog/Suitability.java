@@ -1,11 +1,9 @@
 package zipper.spark.catalog;
 
-import java.nio.file.AccessDeniedException;
-
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -104,7 +102,10 @@ public record Suitability(CatalogTable table) {
             Path location = new Path(table.location());
             location.getFileSystem(table.hadoop()).exists(new Path(location, CatalogFolder.INNER));
             return null;
-        } catch (UnsupportedFileSystemException | AccessControlException | AccessDeniedException | SecurityException denied) {
+        } catch (UnsupportedFileSystemException
+                | AccessControlException
+                | AccessDeniedException
+                | SecurityException denied) {
             return denied.getMessage();
         }
     }
@@ -124,7 +125,7 @@ public record Suitability(CatalogTable table) {
 
     /** Hive's discovery skips folders that start with an underscore, and so takes zipper's partitions for lost. */
     public void requireNoDiscovery() {
-if (!table.partitionColumns().isEmpty() && table.hasProperty("discover\\.partitions=true")) {
+        if (!table.partitionColumns().isEmpty() && table.hasProperty("discover\\.partitions=true")) {
             throw Failure.usage(
                     table.name()
                             + " has the property discover.partitions, under which Hive drops the partitions that zipper writes, and may delete their files.",

@@ -1,13 +1,13 @@
 package zipper.spark.lake;
 
+import java.util.Comparator;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import java.util.Comparator;
 import java.util.regex.Pattern;
-import zipper.spark.catalog.CatalogTable;
-import java.util.List;
-
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import zipper.spark.catalog.CatalogTable;
 
 /** Delta has no branch, so the MERGE itself is the commit. It carries a mark, by which zipper knows it for its own. */
 record Delta(CatalogTable table) implements LakeFormat {
@@ -20,7 +20,8 @@ record Delta(CatalogTable table) implements LakeFormat {
 
     @Override
     public List<Commit> history() {
-        return table.spark()
+        return table
+                .spark()
                 .sql("DESCRIBE HISTORY " + table.sqlName())
                 .selectExpr("version", "unix_millis(timestamp)", "operation", "userMetadata")
                 .collectAsList()
@@ -44,8 +45,13 @@ record Delta(CatalogTable table) implements LakeFormat {
     }
 
     @Override
+    public Dataset<Row> rows(Commit head) {
+        return table.spark().sql("SELECT * FROM " + table.sqlName() + " VERSION AS OF " + head.version());
+    }
+
+    @Override
     public Anchor prepare(Commit head, UnaryOperator<String> merge) {
-        return new Anchor(head.mark(), OURS + UUID.randomUUID());
+        return new Anchor(head.mark(), OURS + UUID.randomUUID(), "");
     }
 
     @Override

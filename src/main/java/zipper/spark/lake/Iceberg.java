@@ -1,22 +1,22 @@
 package zipper.spark.lake;
 
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.function.UnaryOperator;
-import java.util.Locale;
-import org.apache.spark.sql.SparkSession;
-import java.util.Map;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNullElse;
-import java.util.TreeMap;
-import zipper.spark.catalog.CatalogTable;
-import java.util.List;
-
 import static zipper.spark.catalog.CatalogTable.literal;
 import static zipper.spark.catalog.CatalogTable.quoted;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import zipper.spark.catalog.CatalogTable;
 
 /** A change is merged into a branch. Moving main to that branch is the commit, and fails if main has moved on. */
 final class Iceberg implements LakeFormat {
@@ -41,7 +41,7 @@ final class Iceberg implements LakeFormat {
         this.spark = described.spark();
         this.table = quoted(name);
         this.procedures = "CALL " + quoted(name.subList(0, 1)) + ".system.";
-        this.argument = "table => " + literal(quoted(name.subList(1, name.size())));
+        this.argument = "table => " + literal(table);
         // Either would send zipper's reads or writes elsewhere.
         spark.conf().unset("spark.wap.branch");
         spark.conf().unset("spark.wap.id");
@@ -54,8 +54,7 @@ final class Iceberg implements LakeFormat {
     }
 
     private Map<String, Row> byFirstField(String query) {
-        return spark.sql(query).collectAsList().stream()
-                .collect(Collectors.toMap(row -> row.getString(0), row -> row));
+        return spark.sql(query).collectAsList().stream().collect(Collectors.toMap(row -> row.getString(0), row -> row));
     }
 
     private @Nullable String headOf(String branch) {
@@ -72,11 +71,18 @@ final class Iceberg implements LakeFormat {
         String id = headOf(MAIN);
         for (Row snapshot; (snapshot = snapshots.get(id)) != null; id = snapshot.getString(1)) {
             String operation = String.valueOf(snapshot.getString(2));
-            history.add(new Commit(snapshot.getString(0), snapshot.getString(0), operation, operation.equals("replace")));
+            history.add(
+                    new Commit(snapshot.getString(0), snapshot.getString(0), operation, operation.equals("replace")));
         }
         // A snapshot that has expired is still known as the next one's parent.
         history.add(new Commit("", requireNonNullElse(id, NO_SNAPSHOT), "expired", false));
         return history;
+    }
+
+    /** Time travel would show the columns that the snapshot had. If these rows are a later commit's, the fast-forward fails. */
+    @Override
+    public Dataset<Row> rows(Commit head) {
+        return spark.table(table);
     }
 
     @Override

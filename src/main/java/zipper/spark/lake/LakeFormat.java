@@ -2,11 +2,16 @@ package zipper.spark.lake;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** What differs between Iceberg and Delta. It speaks SQL alone, so zipper needs neither library to be built or run. */
 interface LakeFormat {
     /** Asks the catalog anew. The newest commit comes first, and there is at least one. */
     List<Commit> history();
+
+    /** The rows as of the newest commit of the last {@link #history}, with the columns that the table has now. */
+    Dataset<Row> rows(Commit head);
 
     /** Does as much of a change as no reader sees. {@code merge} gives the statement for a target's name. */
     Anchor prepare(Commit head, UnaryOperator<String> merge);

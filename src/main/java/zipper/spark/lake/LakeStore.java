@@ -1,35 +1,32 @@
 package zipper.spark.lake;
 
-import zipper.ledger.LedgerFile;
-import zipper.schema.Names;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import zipper.spark.catalog.Lake;
-import java.util.function.Predicate;
-import org.apache.spark.sql.types.StructType;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import zipper.machine.Host;
-import zipper.ledger.Part;
-import org.apache.spark.sql.Dataset;
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import zipper.diagnostics.Failure;
-import zipper.ledger.Contents;
-import java.util.regex.Pattern;
-import zipper.ledger.Ledger;
-import zipper.spark.catalog.SparkStore;
-import zipper.ledger.Fingerprint;
-import java.io.IOException;
-import zipper.spark.catalog.CatalogTable;
-import java.util.List;
-import zipper.ledger.State;
-
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.sum;
 
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import zipper.diagnostics.Failure;
+import zipper.ledger.Contents;
+import zipper.ledger.Fingerprint;
+import zipper.ledger.Ledger;
+import zipper.ledger.LedgerFile;
+import zipper.ledger.Part;
+import zipper.machine.Host;
+import zipper.spark.catalog.CatalogTable;
+import zipper.spark.catalog.Lake;
+import zipper.spark.catalog.SparkStore;
 
 /**
  * An Iceberg or Delta table, which a change reaches as one commit of its own. The next ledger is written first, as
@@ -38,6 +35,9 @@ import org.apache.spark.sql.Row;
 public final class LakeStore extends SparkStore {
     private static final String ANCHOR = "anchor-";
     private static final String SLOTS = "rows-";
+
+    /** In bytes of Parquet. */
+    private static final long SMALL_CHANGE = 16 << 20;
 
     /** How either format says that a column's constraint forbids a value. */
     private static final Pattern VIOLATION =
@@ -103,16 +103,8 @@ public final class LakeStore extends SparkStore {
         return Anchor.of(read(ANCHOR + serial));
     }
 
-    /** The rows as of the commit that was last seen, whatever is committed after it. */
     public Dataset<Row> rows() {
-        if (rows == null) {
-            Dataset<Row> latest = table.spark().table(table.sqlName());
-            Dataset<Row> pinned = head().version().isEmpty()
-                    ? latest.limit(0)
-                    : table.spark().sql("SELECT * FROM " + table.sqlName() + " VERSION AS OF " + head().version());
-            // Iceberg shows a snapshot with the columns that it had then. The commit still fails if main has moved.
-            rows = pinned.schema().equals(latest.schema()) ? pinned : latest;
-        }
+        rows = rows == null ? format.rows(head()) : rows;
         return rows;
     }
 
@@ -132,9 +124,8 @@ public final class LakeStore extends SparkStore {
     /** The ledger's, if the history shows nothing but maintenance since. Where that has expired, it reads the rows. */
     public Contents contents() throws IOException {
         Ledger ledger = stored.ledger();
-        State state = ledger.state();
         Anchor anchor = overlooksHistory ? null : anchorOf(ledger.serial());
-        if (state == null || anchor == null || !anchor.holdsIn(history)) {
+        if (ledger.state() == null || anchor == null || !anchor.holdsIn(history)) {
             return scan().contents();
         }
         Commit intruder = anchor.intruderIn(history);
@@ -142,36 +133,33 @@ public final class LakeStore extends SparkStore {
             Part commit = Part.ofFile("The commit " + intruder.version() + " (" + intruder.operation() + ")", 0, "", 0);
             return Contents.of(List.of(ledger.contents().parts().get(0), commit));
         }
-        // Iceberg drops and renames a column with no commit of rows.
-        boolean hasItsColumns = state.columns().stream().allMatch(new Names(List.of(rows().columns()))::has);
-        return scanned == null && hasItsColumns ? ledger.contents() : scan().contents();
+        return scanned == null && anchor.equals(anchor.with(rows().schema())) ? ledger.contents() : scan().contents();
     }
 
     /** For a repair: from now on the rows alone decide. If they are the ledger's, others' commits are settled for good. */
     public void overlookHistory(boolean dryRun) throws IOException {
         overlooksHistory = true;
         Ledger ledger = stored.ledger();
-        Anchor now = Anchor.at(head().mark());
-        if (!dryRun && !now.equals(anchorOf(ledger.serial())) && scan().contents().matches(ledger.contents())) {
+        Anchor now = Anchor.at(head().mark()).with(rows().schema());
+        if (!dryRun
+                && !now.equals(anchorOf(ledger.serial()))
+                && scan().contents().matches(ledger.contents())) {
             stage(ANCHOR + ledger.serial(), out -> out.write(now.bytes()));
         }
     }
 
     /** Stages a change, and gives what it adds to the fingerprint. {@code scope} is as in {@link Merge}. */
     public Fingerprint stage(Slots change, Function<String, String> scope, boolean dryRun) throws IOException {
-        Slots.Effect effect = change.effect(format.losingEmptyStrings());
+        String folder = SLOTS + (stored.ledger().serial() + 1);
+        Slots kept = dryRun ? change : change.storedIn(begin(folder));
+        Slots.Effect effect = kept.effect(format.losingEmptyStrings());
         if (effect.emptyIn() != null) {
             throw Failure.refused(
                     "a row has an empty string in " + effect.emptyIn() + ", by which " + table.name()
                             + " is partitioned. Delta would store it as NULL.",
                     "Turn it into NULL yourself, for instance with nullif in input-query.");
         }
-        if (!dryRun) {
-            String folder = begin(SLOTS + (stored.ledger().serial() + 1));
-            change.slots().write().mode("overwrite").parquet(folder);
-            Dataset<Row> kept = table.spark().read().schema(change.slots().schema()).parquet(folder);
-            merge = new Merge(new Slots(kept, change.schema(), change.identity()), scope);
-        }
+        merge = new Merge(kept, sizeOf(folder) <= SMALL_CHANGE, effect.hasNullKeyPart(), scope);
         return effect.growth();
     }
 
@@ -184,13 +172,16 @@ public final class LakeStore extends SparkStore {
     public void prepare(Contents before, Ledger next, byte[] ledger) throws IOException {
         super.prepare(before, next, ledger);
         merge = next.contents().matches(before) ? null : requireNonNull(merge);
+        StructType schema = rows().schema();
         prepared = Anchor.at(head().mark());
         Merge change = merge;
         if (change != null) {
             watcher.before("prepare", table.name());
             explaining(() -> prepared = format.prepare(head(), change::into));
         }
-        stage(ANCHOR + next.serial(), out -> out.write(requireNonNull(prepared).bytes()));
+        stage(
+                ANCHOR + next.serial(),
+                out -> out.write(requireNonNull(prepared).with(schema).bytes()));
     }
 
     @Override
@@ -229,7 +220,10 @@ public final class LakeStore extends SparkStore {
             statements.run();
         } catch (Exception failure) {
             String words = ExceptionUtils.getThrowableList(failure).toString();
-            String cause = ExceptionUtils.getRootCauseMessage(failure).lines().findFirst().orElse("");
+            String cause = ExceptionUtils.getRootCauseMessage(failure)
+                    .lines()
+                    .findFirst()
+                    .orElse("");
             if (cause.contains(Merge.NOT_AS_READ)) {
                 throw Failure.unsound(
                         table.name() + " was changed outside zipper during this run: " + Merge.NOT_AS_READ + ".",
@@ -264,8 +258,7 @@ public final class LakeStore extends SparkStore {
     public Predicate<String> leftovers(Ledger live) {
         return name -> name.startsWith(ANCHOR)
                 ? !name.equals(ANCHOR + live.serial())
-                : name.startsWith(SLOTS)
-                        && (live.keptParts().isEmpty() || !name.equals(SLOTS + live.serial()));
+                : name.startsWith(SLOTS) && (live.keptParts().isEmpty() || !name.equals(SLOTS + live.serial()));
     }
 
     @Override

@@ -1,21 +1,22 @@
 package zipper.spark.lake;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.function.IntFunction;
-import java.util.List;
-
 import static zipper.spark.catalog.CatalogTable.literal;
 import static zipper.spark.catalog.CatalogTable.quoted;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The one statement that applies {@link Slots}. A slot that has one row before and after is updated. Any other loses its
  * rows and gains the new ones. The statement fails as a whole if a row is not as the slot has it.
  *
+ * @param isSmall whether the slots surely fit in memory, so that the join need not sort the table's rows
  * @param scope gives a condition on the target's end column that holds for every row that is touched; it spares files
  */
-record Merge(Slots change, Function<String, String> scope) {
+record Merge(Slots change, boolean isSmall, boolean hasNullKeyPart, Function<String, String> scope) {
     static final String NOT_AS_READ = "a row is not as zipper read it";
 
     private static final String VIEW = "zipper_slots";
@@ -24,15 +25,17 @@ record Merge(Slots change, Function<String, String> scope) {
     /** Makes the slots known to the session, and gives the statement. */
     String into(String target) {
         change.slots().createOrReplaceTempView(VIEW);
+        // Spark sorts twice as many columns for a join that matches NULL.
         String match = change.identity().stream()
-                .map(i -> "t." + name(i) + " <=> s.old." + change.field(i))
+                .map(i -> "t." + name(i) + (hasNullKeyPart ? " <=> " : " = ") + "s.old." + change.field(i))
                 .collect(Collectors.joining(" AND "));
         String stored = json("named_struct(" + list(i -> literal(change.field(i)) + ", t." + name(i)) + ")");
         String refusal = "raise_error(" + literal(NOT_AS_READ) + ")";
         // Delta evaluates a clause's condition on rows of other clauses too, so it must not refuse those.
         String isAsRead = "CASE WHEN " + match + " AND NOT array_contains(s.expected, " + stored + ") THEN " + refusal
                 + " ELSE true END";
-        return "MERGE INTO " + target + " t USING (" + source() + ") s ON s.expected IS NOT NULL AND " + match + " AND "
+        return "MERGE INTO " + target + " t USING (SELECT " + (isSmall ? "/*+ SHUFFLE_HASH(c) */ " : "") + "* FROM ("
+                + source() + ") c) s ON s.expected IS NOT NULL AND " + match + " AND "
                 + scope.apply("t.")
                 + " WHEN MATCHED AND s.new IS NOT NULL AND " + isAsRead
                 + " THEN UPDATE SET " + list(i -> "t." + name(i) + " = s.new." + change.field(i))

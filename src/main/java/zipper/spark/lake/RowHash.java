@@ -1,18 +1,5 @@
 package zipper.spark.lake;
 
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.ArrayType;
-import java.util.Map;
-import zipper.ledger.Fingerprint;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.api.java.UDF1;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.function.IntFunction;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-
-import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.hex;
 import static org.apache.spark.sql.functions.to_json;
 import static org.apache.spark.sql.functions.udf;
@@ -20,9 +7,20 @@ import static org.apache.spark.sql.functions.unix_micros;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.xxhash64;
 
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import zipper.ledger.Fingerprint;
 
 /** The {@link Fingerprint} of typed rows. It is stored, so it must not depend on the session's zone or on Java's release. */
 final class RowHash {
@@ -39,7 +37,8 @@ final class RowHash {
         long[] columns = Stream.of(schema.fieldNames())
                 .mapToLong(Fingerprint::hashOfColumn)
                 .toArray();
-        UDF1<Row, Long> hash = texts -> Fingerprint.ofRow(columns, texts::getString).sum();
+        UDF1<Row, Long> hash =
+                texts -> Fingerprint.ofRow(columns, texts::getString).sum();
         return udf(hash, DataTypes.LongType)
                 .apply(functions.struct(IntStream.range(0, columns.length)
                         .mapToObj(i -> text(values.apply(i), schema.apply(i).dataType()))

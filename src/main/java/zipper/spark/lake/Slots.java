@@ -1,16 +1,5 @@
 package zipper.spark.lake;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.ArrayType;
-import zipper.ledger.Fingerprint;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.StructField;
-import java.util.List;
-import org.apache.spark.sql.Dataset;
-
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.explode;
 import static org.apache.spark.sql.functions.lit;
@@ -20,8 +9,18 @@ import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.transform;
 import static org.apache.spark.sql.functions.when;
 
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import zipper.ledger.Fingerprint;
 
 /**
  * A change, as one slot for each key and start that it touches. A slot has the whole rows that were there {@code before}
@@ -34,19 +33,28 @@ public record Slots(Dataset<Row> slots, StructType schema, List<Integer> identit
     public static final String BEFORE = "before";
     public static final String AFTER = "after";
 
-    /** What a change adds to the fingerprint, and a column in which it has an empty string that it must not have. */
-    record Effect(Fingerprint growth, @Nullable String emptyIn) {}
+    /**
+     * What the slots add up to.
+     *
+     * @param emptyIn a column in which they have an empty string that it cannot hold
+     */
+    record Effect(
+            Fingerprint growth,
+            boolean hasNullKeyPart,
+            @Nullable String emptyIn) {}
 
     /** A stored row's fields are named after the columns, since those may be added to or moved before an undo. */
     String field(int column) {
-        return "c" + Long.toHexString(Fingerprint.hashOfColumn(schema.apply(column).name()));
+        return "c"
+                + Long.toHexString(Fingerprint.hashOfColumn(schema.apply(column).name()));
     }
 
     /** From a data set with a column for each side. {@code values} gives the table's columns of one element of those. */
     public static Slots of(
             Dataset<Row> sides, Function<Column, Column[]> values, StructType schema, List<Integer> identity) {
         Slots raw = new Slots(sides, schema, identity);
-        return raw.with(raw.side(BEFORE, values).as(BEFORE), raw.side(AFTER, values).as(AFTER));
+        return raw.with(
+                raw.side(BEFORE, values).as(BEFORE), raw.side(AFTER, values).as(AFTER));
     }
 
     private Column side(String name, Function<Column, Column[]> values) {
@@ -73,6 +81,12 @@ public record Slots(Dataset<Row> slots, StructType schema, List<Integer> identit
         return with(side(AFTER, values).as(BEFORE), side(BEFORE, values).as(AFTER));
     }
 
+    /** Writes them to a folder, and gives them as they are read from there. */
+    Slots storedIn(String folder) {
+        slots.write().mode("overwrite").parquet(folder);
+        return new Slots(slots.sparkSession().read().schema(slots.schema()).parquet(folder), schema, identity);
+    }
+
     /** One side's rows, with the table's columns in their order. */
     public Dataset<Row> rows(String side) {
         return slots.select(explode(col(side)).as("row")).select("row.*");
@@ -92,8 +106,9 @@ public record Slots(Dataset<Row> slots, StructType schema, List<Integer> identit
                 .agg(
                         sum("sign"),
                         sum(RowHash.of(schema, i -> col(field(i))).multiply(col("sign"))),
+                        max(identity.stream().map(i -> col(field(i)).isNull()).reduce(lit(false), Column::or)),
                         max(emptyIn))
                 .first();
-        return new Effect(RowHash.total(totals), totals.getString(2));
+        return new Effect(RowHash.total(totals), Boolean.TRUE.equals(totals.get(2)), totals.getString(3));
     }
 }
