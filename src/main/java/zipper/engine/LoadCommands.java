@@ -208,7 +208,7 @@ public abstract class LoadCommands extends WritingCommands {
         return new Comparison.Columns(
                 layout.businessColumns(),
                 before.columns().size() - settings.table().bookkeepingColumns().size(),
-                settings.spelling());
+                table.spelling(settings.spelling()));
     }
 
     private void warnOfRejects(Load load, Input input) {

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Guards;
 import zipper.history.Rule;
 import zipper.ledger.Ledger;
+import zipper.schema.Spelling;
 
 /**
  * A table that this run alone may change. A change is first staged, which no reader sees, and then committed. Staging
@@ -19,6 +20,11 @@ public interface LockedTable extends Table {
 
     /** Answers with these columns of every version, as the last staging leaves them. */
     void selectStaged(int[] columns, Answer answer) throws IOException;
+
+    /** How its values are spelled as text, given how the settings spell them. */
+    default Spelling spelling(Spelling ofSettings) {
+        return ofSettings;
+    }
 
     /** The greatest in {@code sequence-column} that this run has found or given. */
     default long greatestNumber() {

@@ -7,10 +7,12 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import zipper.diagnostics.Failure;
@@ -37,7 +39,19 @@ public final class Spelling implements Comparison.Values {
     private final char inputMark;
     private final ConcurrentHashMap<String, ValueType> named = new ConcurrentHashMap<>();
 
+    /** The clock on which a stored time without an offset is meant; null for that of the table's zone. */
+    private final @Nullable ZoneId clock;
+
     public Spelling(Dates dates, Zone zone, char inputMark) {
+        this(dates, zone, inputMark, null);
+    }
+
+    public Spelling onTheClockOf(ZoneId other) {
+        return new Spelling(dates, zone, inputMark, other);
+    }
+
+    private Spelling(Dates dates, Zone zone, char inputMark, @Nullable ZoneId clock) {
+        this.clock = clock;
         this.dates = dates;
         this.zone = zone;
         this.inputMark = inputMark;
@@ -178,7 +192,8 @@ public final class Spelling implements Comparison.Values {
         if (time == null || time.offset() == null || beside == null || beside.offset() != null) {
             return false;
         }
-        ZoneOffsetTransition change = zone.roughId().getRules().getTransition(time.local());
+        ZoneOffsetTransition change =
+                (clock == null ? zone.roughId() : clock).getRules().getTransition(time.local());
         return change != null && change.isOverlap() && change.getOffsetAfter().equals(time.offset());
     }
 }

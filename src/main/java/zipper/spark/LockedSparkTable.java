@@ -42,6 +42,7 @@ import zipper.ledger.ErasedKeys;
 import zipper.ledger.State;
 import zipper.rows.InputColumns;
 import zipper.rows.InputRules;
+import zipper.schema.Spelling;
 import zipper.settings.Settings;
 import zipper.spark.catalog.CatalogTable;
 import zipper.spark.catalog.SparkStore;
@@ -81,6 +82,15 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
     public List<zipper.history.Row> asStored(List<zipper.history.Row> typed) {
         useZoneOfKeys();
         return super.asStored(typed);
+    }
+
+    private ZoneId sessionZone() {
+        return ZoneId.of(table.spark().conf().get(SESSION_ZONE), ZoneId.SHORT_IDS);
+    }
+
+    @Override
+    public Spelling spelling(Spelling ofSettings) {
+        return ofSettings.onTheClockOf(sessionZone());
     }
 
     @Override
@@ -150,7 +160,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
                 if (input == null) {
                     throw SparkFailures.ofInput(failure, settings.input());
                 }
-                blamingInput(null, input.javaRDD()::count);
+                blamingInput(null, () -> input.javaRDD().count());
             }
             throw failure;
         }
@@ -198,14 +208,7 @@ final class LockedSparkTable extends SparkTable implements LockedTable, Inputs {
                 .unionByName(input, true)
                 .unionByName(listings, true);
         KeyEditor.Task task = new KeyEditor.Task(
-                settings,
-                columns,
-                rule,
-                storage.keyRows(),
-                mapping,
-                syntax,
-                erased,
-                layout().now(() -> ZoneId.of(table.spark().conf().get(SESSION_ZONE), ZoneId.SHORT_IDS)));
+                settings, columns, rule, storage.keyRows(), mapping, syntax, erased, layout().now(this::sessionZone));
         Grouping<KeyEditor.Totals> grouping = new Grouping<>(
                 entries,
                 rule instanceof Rule.ForEachKey ? columns.keyHash(col("key")) : null,

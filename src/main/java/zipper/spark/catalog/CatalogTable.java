@@ -44,12 +44,14 @@ public final class CatalogTable {
     public CatalogTable(SparkSession spark, String name) {
         this.spark = spark;
         this.name = name;
-        this.parts = NAME_PART
+        List<String> given = NAME_PART
                 .matcher(name)
                 .results()
                 .map(part ->
                         part.group(1) == null ? part.group(2) : part.group(1).replace("``", "`"))
                 .toList();
+        // Spark takes a catalog only together with a database.
+        this.parts = given.size() == 2 && isOwnCatalog(given.get(0)) ? given.subList(1, 2) : given;
         if (parts.isEmpty()) {
             throw Failure.usage(
                     Wording.quoted(name) + " is no name of a table.",

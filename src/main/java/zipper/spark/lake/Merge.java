@@ -19,12 +19,15 @@ import java.util.stream.IntStream;
 record Merge(Slots change, boolean isSmall, boolean hasNullKeyPart, Function<String, String> scope) {
     static final String NOT_AS_READ = "a row is not as zipper read it";
 
+    private static final String HASHED_JOINS_UP_TO = "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold";
     private static final String VIEW = "zipper_slots";
     private static final String UPDATES = "size(before) = 1 AND size(after) = 1";
 
     /** Makes the slots known to the session, and gives the statement. */
     String into(String target) {
         change.slots().createOrReplaceTempView(VIEW);
+        // A hint would not reach the join that Spark makes of a MERGE.
+        change.slots().sparkSession().conf().set(HASHED_JOINS_UP_TO, isSmall ? "64m" : "0");
         // Spark sorts twice as many columns for a join that matches NULL.
         String match = change.identity().stream()
                 .map(i -> "t." + name(i) + (hasNullKeyPart ? " <=> " : " = ") + "s.old." + change.field(i))
@@ -34,8 +37,7 @@ record Merge(Slots change, boolean isSmall, boolean hasNullKeyPart, Function<Str
         // Delta evaluates a clause's condition on rows of other clauses too, so it must not refuse those.
         String isAsRead = "CASE WHEN " + match + " AND NOT array_contains(s.expected, " + stored + ") THEN " + refusal
                 + " ELSE true END";
-        return "MERGE INTO " + target + " t USING (SELECT " + (isSmall ? "/*+ SHUFFLE_HASH(c) */ " : "") + "* FROM ("
-                + source() + ") c) s ON s.expected IS NOT NULL AND " + match + " AND "
+        return "MERGE INTO " + target + " t USING (" + source() + ") s ON s.expected IS NOT NULL AND " + match + " AND "
                 + scope.apply("t.")
                 + " WHEN MATCHED AND s.new IS NOT NULL AND " + isAsRead
                 + " THEN UPDATE SET " + list(i -> "t." + name(i) + " = s.new." + change.field(i))
