@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
@@ -100,6 +101,23 @@ abstract class LakeCases extends SparkCase {
         folder.run("redo");
         assertThat(briefRows()).isEqualTo(SECOND);
         folder.run("verify");
+    }
+
+    /** Spark 4 has this mode on by default. */
+    @Test
+    void aNightAndItsUndoHoldInAnsiMode() {
+        SparkConf cluster = spark.sparkContext().conf();
+        String before = cluster.get("spark.sql.ansi.enabled", "false");
+        cluster.set("spark.sql.ansi.enabled", "true");
+        try {
+            loadFirstNight(false);
+            folder.run("merge --date", day(2));
+            assertThat(briefRows()).isEqualTo(SECOND);
+            folder.run("undo");
+            assertThat(briefRows()).isEqualTo(FIRST);
+        } finally {
+            cluster.set("spark.sql.ansi.enabled", before);
+        }
     }
 
     @Test

@@ -50,8 +50,9 @@ record Merge(Slots change, boolean isSmall, boolean hasNullKeyPart, Function<Str
     }
 
     private static String source() {
-        return "SELECT before[0] AS old, transform(before, row -> " + json("row") + ") AS expected, if(" + UPDATES
-                + ", after[0], NULL) AS new FROM " + VIEW + " WHERE size(before) > 0"
+        // In ANSI mode before[0] fails on an empty array, and Spark may compute it ahead of the filter.
+        return "SELECT get(before, 0) AS old, transform(before, row -> " + json("row") + ") AS expected, if(" + UPDATES
+                + ", get(after, 0), NULL) AS new FROM " + VIEW + " WHERE size(before) > 0"
                 + " UNION ALL SELECT NULL, NULL, explode(after) FROM " + VIEW + " WHERE NOT (" + UPDATES + ")";
     }
 
