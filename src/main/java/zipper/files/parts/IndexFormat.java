@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class IndexFormat {
     private static final int BLOCK_WORDS = 16 << 10;
+    private static final int BLOCK_BYTES = BLOCK_WORDS * Long.BYTES;
     private static final long LONGEST_GAP = 0xFFFFFFFFL;
 
     /** The CRC-32 of any bytes that end with their own. */
@@ -43,12 +44,12 @@ final class IndexFormat {
             return false;
         }
         CRC32 checksum = sealed(seal);
-        ByteBuffer block = newBlock();
+        byte[] block = new byte[BLOCK_BYTES];
         long[] words = new long[BLOCK_WORDS];
         try (stored) {
-            for (int length; (length = stored.readNBytes(block.array(), 0, block.capacity())) > 0; ) {
-                checksum.update(block.array(), 0, length);
-                block.asLongBuffer().get(words, 0, length / Long.BYTES);
+            for (int length; (length = stored.readNBytes(block, 0, block.length)) > 0; ) {
+                checksum.update(block, 0, length);
+                littleEndian(block).asLongBuffer().get(words, 0, length / Long.BYTES);
                 into.take(words, length / Long.BYTES);
             }
         }
@@ -61,15 +62,15 @@ final class IndexFormat {
         return checksum;
     }
 
-    private static ByteBuffer newBlock() {
-        return ByteBuffer.allocate(BLOCK_WORDS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer littleEndian(byte[] block) {
+        return ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** What it writes reads as damaged until it is finished. */
     static final class Writer {
         private final OutputStream out;
         private final CRC32 checksum;
-        private final ByteBuffer block = newBlock();
+        private final byte[] block = new byte[BLOCK_BYTES];
         private final long[] waiting = new long[2 * BLOCK_WORDS];
         private int count;
         private boolean fits = true;
@@ -104,9 +105,9 @@ final class IndexFormat {
         private void flushFrom(int least) throws IOException {
             if (count >= least) {
                 int length = Math.min(count, BLOCK_WORDS);
-                block.asLongBuffer().put(waiting, 0, length);
-                checksum.update(block.array(), 0, length * Long.BYTES);
-                out.write(block.array(), 0, length * Long.BYTES);
+                littleEndian(block).asLongBuffer().put(waiting, 0, length);
+                checksum.update(block, 0, length * Long.BYTES);
+                out.write(block, 0, length * Long.BYTES);
                 count -= length;
                 System.arraycopy(waiting, length, waiting, 0, count);
             }
@@ -116,7 +117,8 @@ final class IndexFormat {
         void finish() throws IOException {
             flushFrom(1);
             if (fits) {
-                out.write(block.putInt(0, (int) checksum.getValue()).array(), 0, Integer.BYTES);
+                littleEndian(block).putInt((int) checksum.getValue());
+                out.write(block, 0, Integer.BYTES);
             }
         }
     }
