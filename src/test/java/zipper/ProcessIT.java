@@ -73,9 +73,13 @@ class ProcessIT {
             folder.run("verify");
             folder.run("merge --date 2020-01-02");
             assertThat(folder.table().equals(after)).as("round %d", round).isTrue();
-            assertThat(path.resolve(".t.csv.zipper").toFile().list())
+            String[] left = path.resolve(".t.csv.zipper").toFile().list();
+            assertThat(left)
+                    .filteredOn(name -> !name.startsWith("index-"))
                     .allMatch(name -> name.matches("lock|ledger.json|(keys|table)-.*"))
                     .hasSize(5);
+            // The table and its copy for undo may each have an index, unless the kill came before it was stored.
+            assertThat(left).filteredOn(name -> name.startsWith("index-")).hasSizeLessThanOrEqualTo(2);
         }
         assertThat(killed).isPositive();
     }
